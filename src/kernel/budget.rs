@@ -1,0 +1,296 @@
+//! The limits on one piece of work, and the cheap check that long work polls.
+
+use super::machine::{self, Allowance};
+use hashbrown::{HashMap, HashSet, HashTable};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::hash::Hash;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+pub const MAX_ITEMS: usize = 100_000_000;
+pub const MAX_BITS: u64 = 100_000_000;
+
+const STEPS_BETWEEN_POLLS: i64 = 1024;
+const BYTES_IN_A_STEP: usize = 64;
+/// Asking the system about memory takes microseconds, so it is done by the clock.
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(2);
+const LARGE_ALLOCATION: usize = 1 << 20;
+/// Arithmetic on fewer bits than this ends within a few milliseconds.
+const QUICK_BITS: u64 = 1 << 16;
+/// How often the work may describe itself between two looks.
+const NOTES_BETWEEN_LOOKS: u32 = 8;
+
+/// Why work stopped early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Interrupted,
+    Time,
+    Memory,
+    Items,
+    Bits,
+    /// A count of ups or a nimber outgrew 63 bits.
+    Count,
+    /// The steps granted to an attempt are used up.
+    Fuel,
+}
+
+pub type Limited<T> = Result<T, Halt>;
+
+/// Runs one level of a recursion, on a fresh piece of stack if the present one is nearly full.
+#[inline(always)]
+pub fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 16 << 20, level)
+}
+
+/// How long work is getting on.
+pub struct Progress<'a> {
+    pub activity: &'a str,
+    pub elapsed: Duration,
+    pub bytes: usize,
+}
+
+type Watcher = Box<dyn Fn(&Progress) + Send>;
+
+pub struct Budget {
+    pub interrupt: Arc<AtomicBool>,
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<usize>,
+    pub watcher: Option<Watcher>,
+    countdown: Cell<i64>,
+    /// The step at which the countdown reaches zero.
+    next_poll: Cell<i64>,
+    /// The step at which work must stop, and the reason that it will give.
+    last_step: Cell<(i64, Halt)>,
+    started: Cell<Instant>,
+    next_look: Cell<Instant>,
+    allowance: OnceCell<Allowance>,
+    activity: RefCell<String>,
+    notes_left: Cell<u32>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        let now = Instant::now();
+        Budget {
+            interrupt: Arc::default(),
+            time_limit: None,
+            memory_limit: None,
+            watcher: None,
+            countdown: Cell::new(0),
+            next_poll: Cell::new(0),
+            last_step: Cell::new((i64::MAX, Halt::Fuel)),
+            started: Cell::new(now),
+            next_look: Cell::new(now + TIME_BETWEEN_LOOKS),
+            allowance: OnceCell::new(),
+            activity: RefCell::default(),
+            notes_left: Cell::new(0),
+        }
+    }
+}
+
+impl Budget {
+    /// Starts the clock for a new statement.
+    pub fn restart(&self) {
+        self.started.set(Instant::now());
+        self.activity.borrow_mut().clear();
+        self.notes_left.set(if self.watcher.is_some() { NOTES_BETWEEN_LOOKS } else { 0 });
+    }
+
+    /// Counts one small step of work.
+    #[inline(always)]
+    pub fn step(&self) -> Limited<()> {
+        self.steps(1)
+    }
+
+    #[inline(always)]
+    pub fn steps(&self, count: usize) -> Limited<()> {
+        self.charge(count);
+        if self.countdown.get() < 0 { self.poll() } else { Ok(()) }
+    }
+
+    /// Counts work that cannot stop where it is; the next step answers for it.
+    #[inline(always)]
+    pub fn charge(&self, count: usize) {
+        self.countdown.set(self.countdown.get() - count as i64);
+    }
+
+    fn steps_taken(&self) -> i64 {
+        self.next_poll.get() - self.countdown.get()
+    }
+
+    /// Stops the work with `halt` after `steps` more steps, until the result is given to [`Budget::end_ration`].
+    pub fn ration(&self, steps: i64, halt: Halt) -> (i64, Halt) {
+        let outer = self.last_step.get();
+        let last = self.steps_taken().saturating_add(steps);
+        if last < outer.0 {
+            self.last_step.set((last, halt));
+            self.wind_up();
+        }
+        outer
+    }
+
+    pub fn end_ration(&self, outer: (i64, Halt)) {
+        self.last_step.set(outer);
+    }
+
+    fn wind_up(&self) {
+        let taken = self.steps_taken();
+        let steps = STEPS_BETWEEN_POLLS.min(self.last_step.get().0 - taken).max(0);
+        self.countdown.set(steps);
+        self.next_poll.set(taken + steps);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn poll(&self) -> Limited<()> {
+        self.wind_up();
+        let (last, halt) = self.last_step.get();
+        if self.steps_taken() > last {
+            return Err(halt);
+        }
+        if self.interrupt.load(Ordering::Relaxed) {
+            return Err(Halt::Interrupted);
+        }
+        let now = Instant::now();
+        if now < self.next_look.get() {
+            return Ok(());
+        }
+        self.next_look.set(now + TIME_BETWEEN_LOOKS);
+        let elapsed = now - self.started.get();
+        if self.time_limit.is_some_and(|limit| elapsed > limit) {
+            return Err(Halt::Time);
+        }
+        let bytes = self.look_at_memory(0)?;
+        if let Some(watcher) = &self.watcher {
+            self.notes_left.set(NOTES_BETWEEN_LOOKS);
+            watcher(&Progress { activity: &self.activity.borrow(), elapsed, bytes });
+        }
+        Ok(())
+    }
+
+    /// Whether someone is watching, and would like [`Budget::note`] to be called.
+    #[inline]
+    pub fn wants_note(&self) -> bool {
+        self.notes_left.get() > 0
+    }
+
+    /// Says what the work is doing.
+    pub fn note(&self, activity: String) {
+        self.notes_left.set(self.notes_left.get().saturating_sub(1));
+        self.activity.replace(activity);
+    }
+
+    /// The memory limit in force, in bytes.
+    pub fn memory_allowed(&self) -> usize {
+        let allowance = self.allowance.get_or_init(machine::allowance);
+        self.memory_limit.unwrap_or(allowance.resident).min(allowance.addresses)
+    }
+
+    fn look_at_memory(&self, wanted: usize) -> Limited<usize> {
+        let (usage, allowance) = (machine::usage(), self.allowance.get_or_init(machine::allowance));
+        let fits = usage.resident.saturating_add(wanted) <= self.memory_allowed()
+            && usage.addresses.saturating_add(wanted) <= allowance.addresses;
+        if fits { Ok(usage.resident) } else { Err(Halt::Memory) }
+    }
+
+    /// Whether `bytes` more would stay within the memory limit, whatever the other limits say.
+    pub fn fits(&self, bytes: usize) -> bool {
+        self.look_at_memory(bytes).is_ok()
+    }
+
+    /// Checks that `bytes` more would stay within the memory limit.
+    #[inline]
+    pub fn reserve(&self, bytes: usize) -> Limited<()> {
+        if bytes >= LARGE_ALLOCATION {
+            self.look_at_memory(bytes)?;
+        }
+        self.steps(bytes / BYTES_IN_A_STEP)
+    }
+
+    /// Checks that a list of `count` items of type `T` may be built.
+    pub fn reserve_items<T>(&self, count: usize) -> Limited<()> {
+        if count > MAX_ITEMS {
+            return Err(Halt::Items);
+        }
+        self.reserve(count * size_of::<T>())
+    }
+
+    /// Checks that `container` can take `extra` more entries, given that it doubles when full.
+    #[inline]
+    pub fn room<C: Growing>(&self, container: &C, extra: usize) -> Limited<()> {
+        let (len, capacity) = container.fill();
+        if capacity - len >= extra {
+            return Ok(());
+        }
+        let grown = (2 * capacity).max(len.saturating_add(extra));
+        self.reserve(if C::MOVES { grown } else { grown - len }.saturating_mul(C::ENTRY_BYTES))
+    }
+
+    /// Adds to a list, within the limits on items and memory.
+    #[inline]
+    pub fn push<T>(&self, list: &mut Vec<T>, item: T) -> Limited<()> {
+        if list.len() >= MAX_ITEMS {
+            return Err(Halt::Items);
+        }
+        self.room(list, 1)?;
+        list.push(item);
+        Ok(())
+    }
+
+    /// Records a finished result, within the memory limit.
+    #[inline]
+    pub fn remember<K: Hash + Eq, V: Clone>(&self, table: &mut HashMap<K, V>, key: K, value: V) -> Limited<V> {
+        self.room(table, 1)?;
+        table.insert(key, value.clone());
+        Ok(value)
+    }
+
+    /// Does arithmetic on numbers of `bits` bits. It cannot poll, so when it may be long it gets a thread of its own,
+    /// which a halt abandons.
+    pub fn arithmetic<T: Send + 'static>(&self, bits: u64, work: impl FnOnce() -> T + Send + 'static) -> Limited<T> {
+        self.reserve(usize::try_from(bits).map_err(|_| Halt::Memory)?)?;
+        if bits < QUICK_BITS {
+            return Ok(work());
+        }
+        let (sender, receiver) = mpsc::channel();
+        std::thread::Builder::new().spawn(move || sender.send(work()).is_ok()).map_err(|_| Halt::Memory)?;
+        loop {
+            match receiver.recv_timeout(TIME_BETWEEN_LOOKS) {
+                Ok(result) => return Ok(result),
+                Err(mpsc::RecvTimeoutError::Timeout) => self.poll()?,
+                Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Halt::Memory),
+            }
+        }
+    }
+}
+
+/// A container that doubles its storage when it is full.
+pub trait Growing {
+    const ENTRY_BYTES: usize;
+    /// Whether the old storage and the new are both held for a time. Large vectors are remapped in place.
+    const MOVES: bool;
+    /// Its length and its capacity.
+    fn fill(&self) -> (usize, usize);
+}
+
+macro_rules! growing {
+    ($([$($parameter:ident),*] $container:ty: $bytes:expr, $moves:expr;)*) => {$(
+        impl<$($parameter),*> Growing for $container {
+            const ENTRY_BYTES: usize = $bytes;
+            const MOVES: bool = $moves;
+            #[inline]
+            fn fill(&self) -> (usize, usize) {
+                (self.len(), self.capacity())
+            }
+        }
+    )*};
+}
+
+growing! {
+    [] String: 1, false;
+    [T] Vec<T>: size_of::<T>(), false;
+    [T] HashTable<T>: size_of::<T>() * 8 / 7 + 2, true;
+    [T] HashSet<T>: size_of::<T>() * 8 / 7 + 2, true;
+    [K, V] HashMap<K, V>: size_of::<(K, V)>() * 8 / 7 + 2, true;
+}

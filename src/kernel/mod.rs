@@ -1,0 +1,41 @@
+//! Canonical forms of short games.
+//!
+//! A game is a number plus a shape: by the number translation theorem, moving a non-number by a number moves its
+//! canonical options and nothing else. Only shapes are stored, each once for itself and its negative, so an algorithm
+//! is written for Left and serves Right through negation.
+
+mod budget;
+mod canonical;
+mod closed;
+mod collect;
+mod dyadic;
+mod game;
+mod listing;
+mod machine;
+mod order;
+mod order_cache;
+mod shift;
+mod store;
+mod sum;
+
+pub use budget::{Budget, Halt, Limited, MAX_BITS, MAX_ITEMS, Progress, deep};
+pub use closed::UpStar;
+pub use dyadic::Dyadic;
+pub use game::{Game, Options, Shape, Side};
+pub use listing::try_sort;
+pub use machine::release_freed_memory;
+pub use shift::Shift;
+
+use hashbrown::HashMap;
+
+/// The owner of every [`Game`]. It records only finished results, so a halted operation leaves it sound.
+#[derive(Default)]
+pub struct Kernel {
+    pub budget: Budget,
+    numbers: shift::Numbers,
+    store: store::Store,
+    order: order_cache::OrderCache,
+    draft_order: HashMap<(Game, Side), bool>,
+    sums: HashMap<(Shape, Shape), Game>,
+    listing: HashMap<(Game, Game), std::cmp::Ordering>,
+}

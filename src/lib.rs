@@ -1,0 +1,5 @@
+//! A calculator for combinatorial game theory.
+
+#![allow(dead_code, unused_imports)]
+
+mod kernel;
