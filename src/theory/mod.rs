@@ -1,0 +1,117 @@
+//! The theory of short games, with the definitions of Siegel's *Combinatorial Game Theory* and of *Winning Ways*.
+//!
+//! Every operation walks the shared graph and remembers its results, so its cost follows the number of distinct
+//! followers and never the size of the tree.
+
+mod infinitesimal;
+mod names;
+mod product;
+mod structure;
+mod sumber;
+mod temperature;
+mod thermograph;
+mod ups;
+
+pub use names::Name;
+pub use product::nim_product;
+pub use sumber::Sumber;
+pub use thermograph::Thermograph;
+
+use crate::kernel::{Dyadic, Game, Kernel, Limited, Options, Shape, Side, deep};
+use hashbrown::HashMap;
+use num_bigint::BigInt;
+use std::sync::Arc;
+
+/// An operation from games to games, with its parameters.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Operation {
+    Cool(Game),
+    Heat(Game),
+    Overheat { unit: Game, gain: Game },
+    NortonProduct(Game),
+    OrdinalSum(Game),
+    ConwayProduct(Game),
+    AtomicWeight,
+    Companion,
+    ProjectStars,
+    Up,
+}
+
+#[derive(Default)]
+struct Results {
+    games: HashMap<(Operation, Game), Game>,
+    walls: HashMap<Shape, Arc<thermograph::Walls>>,
+    birthdays: HashMap<Game, Dyadic>,
+    stop_counts: HashMap<Shape, BigInt>,
+    parities: HashMap<Game, Option<bool>>,
+    chains: HashMap<Shape, Option<(u64, bool)>>,
+    sumbers: HashMap<Game, Option<Arc<sumber::Recognised>>>,
+}
+
+/// A kernel, and what has been worked out about its games.
+#[derive(Default)]
+pub struct Theory {
+    pub kernel: Kernel,
+    results: Results,
+}
+
+impl Theory {
+    /// Drops what is remembered about games, which can all be worked out again.
+    pub fn forget(&mut self) {
+        self.results = Results::default();
+        self.kernel.forget();
+    }
+
+    fn remembered(
+        &mut self,
+        operation: Operation,
+        g: Game,
+        rule: impl FnOnce(&mut Self) -> Limited<Game>,
+    ) -> Limited<Game> {
+        if let Some(&known) = self.results.games.get(&(operation, g)) {
+            return Ok(known);
+        }
+        self.kernel.budget.step()?;
+        let result = deep(|| rule(self))?;
+        self.kernel.budget.remember(&mut self.results.games, (operation, g), result)
+    }
+
+    fn map_options(
+        &mut self,
+        g: Game,
+        mut map: impl FnMut(&mut Self, Game, Side) -> Limited<Game>,
+    ) -> Limited<[Options; 2]> {
+        let mut sides = [self.kernel.options(g, Side::Left)?, self.kernel.options(g, Side::Right)?];
+        for side in Side::BOTH {
+            for option in &mut sides[side as usize] {
+                *option = map(self, *option, side)?;
+            }
+        }
+        Ok(sides)
+    }
+
+    /// `{map(G^L) | map(G^R)}`.
+    fn rebuild(&mut self, g: Game, map: impl FnMut(&mut Self, Game, Side) -> Limited<Game>) -> Limited<Game> {
+        let [left, right] = self.map_options(g, map)?;
+        self.kernel.make(&left, &right)
+    }
+
+    /// Applies an operation that commutes with adding numbers and with negation, so that it need only know shapes.
+    fn by_shape(
+        &mut self,
+        operation: Operation,
+        g: Game,
+        rule: impl FnOnce(&mut Self, Game) -> Limited<Game>,
+    ) -> Limited<Game> {
+        let side = g.shape.side();
+        let stored = side.orient(g.centred());
+        let result = self.remembered(operation, stored, |theory| rule(theory, stored))?;
+        Ok(self.kernel.translate(side.orient(result), g.shift))
+    }
+
+    fn both_options(&mut self, g: Game) -> Limited<Options> {
+        let mut options = self.kernel.options(g, Side::Left)?;
+        options.extend(self.kernel.options(g, Side::Right)?);
+        Ok(options)
+    }
+}
