@@ -3,4 +3,5 @@
 #![allow(dead_code, unused_imports)]
 
 mod kernel;
+mod play;
 mod theory;

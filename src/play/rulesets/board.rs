@@ -1,0 +1,109 @@
+//! A board as the user typed it, with the ruleset that it belongs to.
+
+use super::wide::Wide;
+use super::{Ruleset, Solvers, solver};
+use crate::kernel::{Budget, Game, Kernel, Limited, Side};
+use std::hash::{Hash, Hasher};
+
+/// A ruleset with its number of layers hidden.
+pub struct Entry {
+    pub name: &'static str,
+    letters: &'static [u8],
+    blank: Option<u8>,
+    synonyms: &'static [(u8, u8)],
+    value: fn(&Board, &mut Solvers, &mut Kernel) -> Limited<Game>,
+    options: fn(&Board, Side, &Budget) -> Limited<Vec<Board>>,
+}
+
+impl Entry {
+    pub(super) const fn of<R: Ruleset<N>, const N: usize>() -> Entry {
+        Entry {
+            name: R::NAME,
+            letters: const { &R::LETTERS },
+            blank: R::BLANK,
+            synonyms: R::SYNONYMS,
+            value: |board, solvers, kernel| solver::value::<R, N>(solvers, kernel, board.layers::<R, N>()),
+            options: Board::options_by::<R, N>,
+        }
+    }
+
+    /// The letters that its boards are printed with.
+    pub fn alphabet(&self) -> Vec<char> {
+        let mut letters: Vec<char> = self.letters.iter().chain(&self.blank).map(|&letter| letter.into()).collect();
+        letters.dedup();
+        letters
+    }
+
+    pub fn is_strip(&self) -> bool {
+        self.blank.is_none()
+    }
+
+    /// The usual spelling of `letter`, if it is one of this ruleset's.
+    pub fn read(&self, letter: char) -> Option<u8> {
+        let letter = u8::try_from(letter).ok()?.to_ascii_uppercase();
+        let letter = self.synonyms.iter().find(|synonym| synonym.0 == letter).map_or(letter, |synonym| synonym.1);
+        (self.letters.contains(&letter) || self.blank == Some(letter)).then_some(letter)
+    }
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Entry) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Entry {}
+
+impl Hash for Entry {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Board {
+    pub ruleset: &'static Entry,
+    columns: usize,
+    letters: Vec<u8>,
+}
+
+impl Board {
+    /// `letters` are whole rows, each letter as [`Entry::read`] gives it.
+    pub fn new(ruleset: &'static Entry, columns: usize, letters: Vec<u8>) -> Board {
+        Board { ruleset, columns: if letters.is_empty() { 1 } else { columns }, letters }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = String> {
+        self.letters.chunks(self.columns).map(|row| row.iter().map(|&letter| char::from(letter)).collect())
+    }
+
+    pub(in crate::play) fn value(&self, solvers: &mut Solvers, kernel: &mut Kernel) -> Limited<Game> {
+        (self.ruleset.value)(self, solvers, kernel)
+    }
+
+    pub(in crate::play) fn options(&self, side: Side, budget: &Budget) -> Limited<Vec<Board>> {
+        (self.ruleset.options)(self, side, budget)
+    }
+
+    fn layers<R: Ruleset<N>, const N: usize>(&self) -> [Wide; N] {
+        R::prepare(R::LETTERS.map(|letter| {
+            let indices = (0..self.letters.len()).filter(|&index| self.letters[index] == letter);
+            Wide::new(self.columns, indices.map(|index| (index / self.columns, index % self.columns)))
+        }))
+    }
+
+    fn options_by<R: Ruleset<N>, const N: usize>(&self, side: Side, budget: &Budget) -> Limited<Vec<Board>> {
+        const GONE: u8 = 0;
+        let mut boards = Vec::new();
+        R::moves(&self.layers::<R, N>(), side, |layers| {
+            budget.reserve(8 * self.letters.len())?;
+            let mut letters = vec![R::BLANK.unwrap_or(GONE); self.letters.len()];
+            for (layer, letter) in layers.iter().zip(R::LETTERS) {
+                layer.coordinates().for_each(|(row, column)| letters[row * self.columns + column] = letter);
+            }
+            letters.retain(|&letter| letter != GONE);
+            budget.push(&mut boards, Board::new(self.ruleset, self.columns.min(letters.len()), letters))
+        })?;
+        Ok(boards)
+    }
+}

@@ -1,0 +1,38 @@
+//! Clobber: move one of your stones onto an adjacent enemy stone, which is removed.
+
+use super::cells::{Cells, ORTHOGONAL, union, within};
+use super::{Ruleset, Symmetry, as_seen_by};
+use crate::kernel::{Limited, Side};
+
+/// The layers are Left's stones and Right's.
+pub struct Clobber;
+
+impl Ruleset<2> for Clobber {
+    const NAME: &'static str = "Clobber";
+    const LETTERS: [u8; 2] = *b"LR";
+    const BLANK: Option<u8> = Some(b'.');
+    const SYNONYMS: &'static [(u8, u8)] = &[(b'X', b'L'), (b'O', b'R')];
+    const SYMMETRY: Symmetry = Symmetry::Square;
+    const NEGATIVE: Option<[usize; 2]> = Some([1, 0]);
+
+    #[inline(always)]
+    fn moves<B: Cells>(
+        [left, right]: &[B; 2],
+        side: Side,
+        mut visit: impl FnMut([B; 2]) -> Limited<()>,
+    ) -> Limited<()> {
+        let (own, other) = as_seen_by(side, left, right);
+        for from in own.and(&other.beside(ORTHOGONAL)).each() {
+            for to in from.beside(ORTHOGONAL).and(other).each() {
+                visit(as_seen_by(side, own.without(&from).or(&to), other.without(&to)).into())?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn split<B: Cells>(board: [B; 2], visit: impl FnMut([B; 2]) -> Limited<()>) -> Limited<()> {
+        let live = union(&board).regions(ORTHOGONAL).filter(|region| board.iter().all(|stones| stones.meets(region)));
+        live.map(|region| within(&board, &region)).try_for_each(visit)
+    }
+}

@@ -1,0 +1,45 @@
+//! Konane: jump one of your stones over adjacent enemy stones into empty cells, once or more in one straight line.
+
+use super::cells::{Cells, ORTHOGONAL};
+use super::{Ruleset, Symmetry, as_seen_by};
+use crate::kernel::{Limited, Side};
+
+/// The layers are Left's stones, Right's, and the empty cells.
+pub struct Konane;
+
+impl Ruleset<3> for Konane {
+    const NAME: &'static str = "Konane";
+    const LETTERS: [u8; 3] = *b"LR.";
+    const BLANK: Option<u8> = Some(b'.');
+    const SYMMETRY: Symmetry = Symmetry::Square;
+    const NEGATIVE: Option<[usize; 3]> = Some([1, 0, 2]);
+
+    fn moves<B: Cells>(
+        [left, right, empty]: &[B; 3],
+        side: Side,
+        mut visit: impl FnMut([B; 3]) -> Limited<()>,
+    ) -> Limited<()> {
+        let (own, other) = as_seen_by(side, left, right);
+        for from in own.and(&other.beside(ORTHOGONAL)).each() {
+            for direction in ORTHOGONAL {
+                let (mut at, mut taken) = (from.clone(), from.nothing());
+                loop {
+                    let over = at.step(direction).and(other);
+                    at = over.step(direction).and(empty);
+                    if at.is_empty() {
+                        break;
+                    }
+                    taken = taken.or(&over);
+                    let (left, right) = as_seen_by(side, own.without(&from).or(&at), other.without(&taken));
+                    visit([left, right, empty.or(&from).or(&taken).without(&at)])?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Stones can cross empty cells, so the board never falls apart; but it is dead once no enemies touch.
+    fn split<B: Cells>(board: [B; 3], mut visit: impl FnMut([B; 3]) -> Limited<()>) -> Limited<()> {
+        if board[0].beside(ORTHOGONAL).meets(&board[1]) { visit(board) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,194 @@
+//! The value of a board: split it, bring each part to a normal form under its symmetries, and remember the parts.
+
+use super::cells::{Cells, union};
+use super::wide::Wide;
+use super::word::Word;
+use super::{Ruleset, Symmetry};
+use crate::kernel::{Game, Kernel, Limited, Options, Side, deep};
+use hashbrown::HashMap;
+use std::any::{Any, TypeId};
+use std::marker::PhantomData;
+
+/// The values found so far: a table for each ruleset and each kind of cells.
+#[derive(Default)]
+pub struct Solvers(HashMap<TypeId, Box<dyn Any>>);
+
+struct Solver<'a, R, B, const N: usize> {
+    kernel: &'a mut Kernel,
+    solvers: &'a mut Solvers,
+    known: &'a mut HashMap<[B; N], Game>,
+    ruleset: PhantomData<R>,
+}
+
+/// A normal form of a part, and the player who has Left's role in it.
+type Normal<B, const N: usize> = ([B; N], Side);
+
+/// How a kind of cells finds the value of one independent part.
+trait Layout: Cells {
+    fn part_value<R: Ruleset<N>, const N: usize>(solver: &mut Solver<R, Self, N>, part: [Self; N]) -> Limited<Game>;
+}
+
+pub(super) fn value<R: Ruleset<N>, const N: usize>(
+    solvers: &mut Solvers,
+    kernel: &mut Kernel,
+    board: [Wide; N],
+) -> Limited<Game> {
+    with_solver::<R, Wide, N>(solvers, kernel, |solver| solver.value(board))
+}
+
+fn with_solver<R: Ruleset<N>, B: Layout, const N: usize>(
+    solvers: &mut Solvers,
+    kernel: &mut Kernel,
+    work: impl FnOnce(&mut Solver<R, B, N>) -> Limited<Game>,
+) -> Limited<Game> {
+    let id = TypeId::of::<(R, B)>();
+    let mut known: Box<HashMap<[B; N], Game>> =
+        solvers.0.remove(&id).and_then(|table| table.downcast().ok()).unwrap_or_default();
+    let result = work(&mut Solver { kernel, solvers, known: &mut known, ruleset: PhantomData });
+    solvers.0.insert(id, known);
+    result
+}
+
+impl<R: Ruleset<N>, B: Layout, const N: usize> Solver<'_, R, B, N> {
+    #[inline(always)]
+    fn value(&mut self, board: [B; N]) -> Limited<Game> {
+        let mut total = Game::ZERO;
+        R::split(board, |part| {
+            let value = match R::by_formula(&part) {
+                Some(value) => value,
+                None => B::part_value(self, part)?,
+            };
+            total = self.kernel.add(total, value)?;
+            Ok(())
+        })?;
+        Ok(total)
+    }
+
+    #[inline(always)]
+    fn normal_value(&mut self, (board, side): Normal<B, N>) -> Limited<Game> {
+        match self.known.get(&board) {
+            Some(&value) => Ok(side.orient(value)),
+            None => deep(|| self.solve(board)).map(|value| side.orient(value)),
+        }
+    }
+
+    #[inline(never)]
+    fn solve(&mut self, board: [B; N]) -> Limited<Game> {
+        let mut sides = [Options::new(), Options::new()];
+        for side in Side::BOTH {
+            R::moves(&board, side, |option| {
+                self.kernel.budget.step()?;
+                sides[side as usize].push(self.value(option)?);
+                Ok(())
+            })?;
+        }
+        let value = self.kernel.make(&sides[0], &sides[1])?;
+        self.kernel.budget.remember(self.known, board, value)
+    }
+}
+
+/// Keeps in `least` the lesser of it, `image` and the negative of `image`.
+#[inline(always)]
+fn consider<R: Ruleset<N>, B: Cells, const N: usize>(least: &mut Normal<B, N>, image: [B; N], side: Side) {
+    if let Some(negative) =
+        R::NEGATIVE.map(|order| order.map(|layer| image[layer].clone())).filter(|negative| *negative < least.0)
+    {
+        *least = (negative, side.other());
+    }
+    if image < least.0 {
+        *least = (image, side);
+    }
+}
+
+fn transposed_side(symmetry: Symmetry) -> Side {
+    if symmetry == Symmetry::Rectangle { Side::Right } else { Side::Left }
+}
+
+#[inline(always)]
+fn least_mirror_image<R: Ruleset<N>, const W: u32, const N: usize>(
+    board: [Word<W>; N],
+    rows: u32,
+    columns: u32,
+    side: Side,
+) -> Normal<Word<W>, N> {
+    let mut least = (board, side);
+    consider::<R, _, N>(&mut least, board, side);
+    if R::SYMMETRY != Symmetry::None {
+        let mirrored = board.map(|layer| layer.mirror(columns));
+        consider::<R, _, N>(&mut least, mirrored, side);
+        consider::<R, _, N>(&mut least, board.map(|layer| layer.flip(rows)), side);
+        consider::<R, _, N>(&mut least, mirrored.map(|layer| layer.flip(rows)), side);
+    }
+    least
+}
+
+impl<const W: u32> Layout for Word<W> {
+    #[inline(always)]
+    fn part_value<R: Ruleset<N>, const N: usize>(solver: &mut Solver<R, Self, N>, part: [Self; N]) -> Limited<Game> {
+        let (board, rows, columns) = Word::crop(part);
+        let upright = || least_mirror_image::<R, W, N>(board, rows, columns, Side::Left);
+        let turned =
+            || least_mirror_image::<R, W, N>(board.map(Word::transpose), columns, rows, transposed_side(R::SYMMETRY));
+        // A normal form is no taller than it is wide, so only a square needs both.
+        solver.normal_value(if W != 8 || R::SYMMETRY == Symmetry::None || rows < columns {
+            upright()
+        } else if rows > columns {
+            turned()
+        } else {
+            std::cmp::min_by_key(upright(), turned(), |normal| normal.0)
+        })
+    }
+}
+
+impl Layout for Wide {
+    fn part_value<R: Ruleset<N>, const N: usize>(solver: &mut Solver<R, Self, N>, part: [Self; N]) -> Limited<Game> {
+        let all = union(&part);
+        solver.kernel.budget.reserve(N * (16 * all.count() + all.bytes()))?;
+        let bounds = |(first, last): ([usize; 2], [usize; 2]), (row, column): (usize, usize)| {
+            ([first[0].min(row), first[1].min(column)], [last[0].max(row), last[1].max(column)])
+        };
+        let (first, last) = all.coordinates().fold(([usize::MAX; 2], [0; 2]), bounds);
+        let (mut rows, mut columns) = (last[0] + 1 - first[0], last[1] + 1 - first[1]);
+        let mut cells = part.map(|layer| {
+            layer.coordinates().map(|(row, column)| (row - first[0], column - first[1])).collect::<Vec<_>>()
+        });
+        let mut side = Side::Left;
+        if rows > columns && R::SYMMETRY != Symmetry::None {
+            cells.iter_mut().flatten().for_each(|cell| *cell = (cell.1, cell.0));
+            (rows, columns, side) = (columns, rows, transposed_side(R::SYMMETRY));
+        }
+        let in_word = [
+            (Word::<8>::fits(rows, columns), value_in_word::<R, 8, N> as fn(&mut _, &mut _, &_) -> _),
+            (Word::<16>::fits(rows, columns), value_in_word::<R, 16, N>),
+            (Word::<32>::fits(rows, columns), value_in_word::<R, 32, N>),
+            (Word::<64>::fits(rows, columns), value_in_word::<R, 64, N>),
+        ];
+        if let Some((_, value)) = in_word.into_iter().find(|layout| layout.0) {
+            return value(solver.solvers, solver.kernel, &cells).map(|value| side.orient(value));
+        }
+        let image = |flip: bool, mirror: bool| {
+            let place = |&(row, column): &(usize, usize)| {
+                (if flip { rows - 1 - row } else { row }, if mirror { columns - 1 - column } else { column })
+            };
+            cells.each_ref().map(|layer| Wide::new(columns, layer.iter().map(place)))
+        };
+        let mut least = (image(false, false), side);
+        let images = [(false, false), (false, true), (true, false), (true, true)];
+        for (flip, mirror) in images.into_iter().take(if R::SYMMETRY == Symmetry::None { 1 } else { 2 * rows.min(2) }) {
+            consider::<R, _, N>(&mut least, image(flip, mirror), side);
+        }
+        drop(cells);
+        solver.normal_value(least)
+    }
+}
+
+fn value_in_word<R: Ruleset<N>, const W: u32, const N: usize>(
+    solvers: &mut Solvers,
+    kernel: &mut Kernel,
+    cells: &[Vec<(usize, usize)>; N],
+) -> Limited<Game> {
+    let part = cells
+        .each_ref()
+        .map(|layer| Word::<W>(layer.iter().map(|(row, column)| 1 << (row * W as usize + column)).sum()));
+    with_solver::<R, _, N>(solvers, kernel, |solver| Word::part_value(solver, part))
+}

@@ -1,0 +1,91 @@
+//! Games on a single row: Toads and Frogs, Toppling Dominoes, and Hackenbush stalks.
+
+use super::cells::{Cells, Direction, EAST, WEST, union, within};
+use super::{Ruleset, Symmetry, as_seen_by};
+use crate::kernel::{Limited, Side};
+
+/// Toads, Left's, go east and frogs west: into the next cell, or over one enemy. The third layer is the empty cells.
+pub struct ToadsAndFrogs;
+
+/// Topple one of your dominoes, or an `E`, either way; it takes all on that side with it.
+pub struct TopplingDominoes;
+
+/// Cut one of your edges, or an `E`; all that is further from the ground falls.
+pub struct Hackenbush;
+
+impl Ruleset<3> for ToadsAndFrogs {
+    const NAME: &'static str = "ToadsAndFrogs";
+    const LETTERS: [u8; 3] = *b"TF.";
+    const BLANK: Option<u8> = None;
+    const SYMMETRY: Symmetry = Symmetry::None;
+
+    fn moves<B: Cells>(
+        [toads, frogs, empty]: &[B; 3],
+        side: Side,
+        mut visit: impl FnMut([B; 3]) -> Limited<()>,
+    ) -> Limited<()> {
+        let ((own, other), (forward, _)) = (as_seen_by(side, toads, frogs), as_seen_by(side, EAST, WEST));
+        for from in own.clone().each() {
+            let next = from.step(forward);
+            let to = next.or(&next.and(other).step(forward)).and(empty);
+            if !to.is_empty() {
+                let (toads, frogs) = as_seen_by(side, own.without(&from).or(&to), other.clone());
+                visit([toads, frogs, empty.or(&from).without(&to)])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `TTFF` is a wall for good, and so is an animal that faces a wall.
+    fn split<B: Cells>(board: [B; 3], visit: impl FnMut([B; 3]) -> Limited<()>) -> Limited<()> {
+        let ([toads, frogs, empty], all) = (&board, union(&board));
+        let pairs = |animals: &B, back: Direction| animals.and(&animals.step(back));
+        let front_toads = pairs(toads, EAST).and(&pairs(frogs, WEST).step(WEST));
+        let walls = front_toads.or(&front_toads.step(EAST)).closure(|walls| {
+            let open = all.without(walls);
+            toads.without(&open.step(WEST)).or(&frogs.without(&open.step(EAST)))
+        });
+        let live = all.without(&walls).regions([WEST, EAST]).filter(|region| region.meets(empty));
+        live.map(|region| within(&board, &region)).try_for_each(visit)
+    }
+}
+
+/// Removes, in turn, each piece that `side` may take, with all that lies beyond it in each of `directions`.
+fn fell<B: Cells>(
+    board: &[B; 3],
+    side: Side,
+    directions: &[Direction],
+    mut visit: impl FnMut([B; 3]) -> Limited<()>,
+) -> Limited<()> {
+    let all = union(board);
+    for piece in board[side as usize].or(&board[2]).each() {
+        for &direction in directions {
+            visit(within(board, &all.without(&piece.clone().flood(&all, [direction]))))?;
+        }
+    }
+    Ok(())
+}
+
+impl Ruleset<3> for TopplingDominoes {
+    const NAME: &'static str = "TopplingDominoes";
+    const LETTERS: [u8; 3] = *b"LRE";
+    const BLANK: Option<u8> = None;
+    // Only mirroring ever applies, as a single row is never taller than it is wide.
+    const SYMMETRY: Symmetry = Symmetry::Square;
+    const NEGATIVE: Option<[usize; 3]> = Some([1, 0, 2]);
+
+    fn moves<B: Cells>(board: &[B; 3], side: Side, visit: impl FnMut([B; 3]) -> Limited<()>) -> Limited<()> {
+        fell(board, side, &[WEST, EAST], visit)
+    }
+}
+
+impl Ruleset<3> for Hackenbush {
+    const NAME: &'static str = "Hackenbush";
+    const LETTERS: [u8; 3] = *b"LRE";
+    const BLANK: Option<u8> = None;
+    const SYMMETRY: Symmetry = Symmetry::None;
+
+    fn moves<B: Cells>(board: &[B; 3], side: Side, visit: impl FnMut([B; 3]) -> Limited<()>) -> Limited<()> {
+        fell(board, side, &[EAST], visit)
+    }
+}
