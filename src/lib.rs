@@ -4,4 +4,5 @@
 
 mod kernel;
 mod play;
+mod syntax;
 mod theory;

@@ -1,0 +1,193 @@
+//! The syntax tree.
+
+use super::Span;
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Integer(i64),
+    Literal(Box<Literal>),
+    Boolean(bool),
+    Text(Box<str>),
+    Name(Box<str>),
+    /// `n_`, without the underscore.
+    Pattern(Box<str>),
+    /// `$` is 1, `$2` is 2.
+    History(usize),
+    List(Vec<Expr>),
+    /// One expression, the parameters of a closure, or the options of a switch.
+    Parentheses(Vec<Expr>),
+    Braces(Box<[Vec<Expr>; 2]>),
+    /// `{a, b}`, which has a meaning only after `+-`.
+    Barless(Vec<Expr>),
+    Prefix(Prefix, Box<Expr>),
+    Binary(Binary, Box<(Expr, Expr)>),
+    Is(Box<Expr>, Word),
+    Send(Box<Expr>, Stream),
+    Call(Box<Expr>, Vec<Expr>),
+    Index(Box<Expr>, Vec<Expr>),
+    Seq(Vec<Expr>),
+    Tabulate(Vec<Expr>),
+    /// `e for k from a to b`, as an argument.
+    Clauses(Box<Expr>, Vec<Clause>),
+    Literally(Box<Expr>),
+    Defined(Word),
+    Clear(Vec<Word>),
+    If(Vec<(Expr, Block)>, Option<Box<Block>>),
+    Let(Vec<(Word, Expr)>, Box<Expr>),
+    Proc(Box<Proc>),
+    Loop(Vec<Clause>, Box<Block>),
+    Return(Option<Box<Expr>>),
+    Break,
+    Continue,
+}
+
+impl Expr {
+    pub fn binary(operator: Binary, left: Expr, right: Expr) -> Expr {
+        Expr {
+            span: Span { start: left.span.start, end: right.span.end },
+            kind: Kind::Binary(operator, Box::new((left, right))),
+        }
+    }
+}
+
+impl Drop for Expr {
+    fn drop(&mut self) {
+        super::deep(|| self.kind = Kind::Break);
+    }
+}
+
+/// A number, ups and a nimber written together. Digits stay text, as reading a long number is work that has limits.
+#[derive(Clone, Debug, Default)]
+pub struct Literal {
+    pub number: Option<Numeral>,
+    pub ups: Option<Ups>,
+    pub nim: Option<Box<str>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Numeral {
+    pub negative: bool,
+    pub digits: Box<str>,
+    pub tail: Tail,
+}
+
+/// What follows the first digits of a number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Tail {
+    None,
+    Over(Box<str>),
+    Binary(Box<str>),
+    /// A sign such as ½, as its numerator and denominator.
+    Vulgar(u8, u8),
+}
+
+#[derive(Clone, Debug)]
+pub struct Ups {
+    pub down: bool,
+    pub count: Box<str>,
+    pub form: UpForm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpForm {
+    /// `^3`
+    Copies,
+    /// `^<3>`
+    Pow,
+    /// `^[3]`
+    PowTo,
+}
+
+#[derive(Clone, Debug)]
+pub enum Prefix {
+    Negate,
+    Not,
+    Switch,
+    /// `*n`
+    Nimber,
+    /// Kao's `3^(d)`, whose count is written in digits.
+    Up {
+        down: bool,
+        copies: Box<str>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Assign,
+    /// A lone `=`: a range, or an old script's assignment.
+    Equals,
+    Closure,
+    Or,
+    And,
+    Relation(Relation),
+    Range,
+    Add,
+    Subtract,
+    Switch,
+    Product,
+    Divide,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Confused,
+    LessOrConfused,
+    GreaterOrConfused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Out,
+    Log,
+    Err,
+}
+
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub text: Box<str>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For(Word),
+    With(ClauseWord, Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClauseWord {
+    From,
+    To,
+    By,
+    In,
+    While,
+    Where,
+}
+
+/// Statements that end in `;`, and perhaps a last one that does not and gives the value.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub ended: Vec<Expr>,
+    pub last: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Proc {
+    pub parameters: Vec<Word>,
+    pub locals: Vec<Word>,
+    pub remember: bool,
+    pub body: Block,
+}

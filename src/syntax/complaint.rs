@@ -1,0 +1,82 @@
+//! Puts the parser's errors into words.
+
+use super::token::{Keyword, Sign, Token};
+use super::{Mistake, Source, Span};
+use lalrpop_util::ParseError;
+
+/// `closer` is the bracket or keyword that the statement is waiting for, if any.
+pub fn complaint(error: ParseError<u32, Token, Mistake>, source: &Source, closer: Option<&str>) -> Mistake {
+    match error {
+        ParseError::User { error } => error,
+        ParseError::InvalidToken { location } => {
+            Mistake::new("unexpected text", Span { start: location, end: location })
+        }
+        ParseError::UnrecognizedEof { location, expected } => {
+            let message = format!("the statement is unfinished: expected {}", wanted(&expected, closer));
+            Mistake::new(message, Span { start: location, end: location })
+        }
+        ParseError::ExtraToken { token: (start, token, end) } => {
+            unexpected(&token, Span { start, end }, &[], source, closer)
+        }
+        ParseError::UnrecognizedToken { token: (start, token, end), expected } => {
+            unexpected(&token, Span { start, end }, &expected, source, closer)
+        }
+    }
+}
+
+fn expects(expected: &[String], terminal: &str) -> bool {
+    expected.iter().any(|name| name.trim_matches('"') == terminal)
+}
+
+fn unexpected(token: &Token, span: Span, expected: &[String], source: &Source, closer: Option<&str>) -> Mistake {
+    let (text, after_value) = (source.quote(span), expects(expected, "+"));
+    let (_, line, place) = source.locate(span);
+    let (before, after) = (line[..place.start].trim_end(), line[place.end..].trim_start());
+    let last_word = before.rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    let message = match token {
+        Token::Sign(Sign::Assign | Sign::Equals) if !after_value && Keyword::read(last_word).is_some() => {
+            format!("`{last_word}` is a reserved word, so it cannot be a name")
+        }
+        Token::Sign(Sign::Equals) if after_value => {
+            "a lone `=` is ambiguous: write `==` to compare, or `:=` to assign".into()
+        }
+        Token::Bars(2) if after_value && closer != Some("}") => {
+            "bars belong inside braces: write G <> H for \"confused with\", or `or` between conditions".into()
+        }
+        Token::Sign(Sign::Relation(_)) if after_value => "comparisons do not chain: write a < b and b < c".into(),
+        Token::Sign(Sign::Plus) if !after_value => "expected a value, found `+`; there is no prefix `+`".into(),
+        Token::Keyword(_)
+            if !after_value && (after.starts_with(":=") || !expects(expected, "Atom") && expects(expected, "Name")) =>
+        {
+            format!("`{text}` is a reserved word, so it cannot be a name")
+        }
+        _ => format!("expected {}, found `{text}`", wanted(expected, closer)),
+    };
+    Mistake::new(message, span)
+}
+
+fn wanted(expected: &[String], closer: Option<&str>) -> String {
+    let mut choices = Vec::new();
+    if expects(expected, "Atom") {
+        return "a value".into();
+    } else if expects(expected, "+") {
+        choices.push("an operator".into());
+    } else if expects(expected, "Name") {
+        choices.push("a name".into());
+    }
+    // After a value the parser's tables merge many places, so only the closer that is really awaited is named.
+    let terminals: Vec<&str> = match closer {
+        _ if !expects(expected, "+") => {
+            expected.iter().filter_map(|name| name.strip_prefix('"')?.strip_suffix('"')).take(5).collect()
+        }
+        Some("}") => vec![",", "|", "}"],
+        Some(bracket @ (")" | "]" | "in")) => vec![",", bracket],
+        Some(word @ ("then" | "do")) => vec![word],
+        Some(word) => vec![";", word],
+        None => Vec::new(),
+    };
+    choices.extend(terminals.iter().map(|terminal| format!("`{terminal}`")));
+    let last = if closer.is_none() && expects(expected, "+") { None } else { choices.pop() };
+    let last = last.unwrap_or_else(|| "the end of the statement".into());
+    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+}
