@@ -4,5 +4,7 @@
 
 mod kernel;
 mod play;
+mod render;
 mod syntax;
 mod theory;
+mod value;

@@ -1,0 +1,177 @@
+//! Canonical forms as text.
+
+use super::sharing::Sharing;
+use super::{Notation, Printer};
+use crate::kernel::{Game, Limited, Side, UpStar, deep};
+use crate::theory::{Name, Sumber};
+use hashbrown::HashMap;
+
+/// Past this many characters, a game is written with its shared parts named.
+const LONGEST_PLAIN: usize = 10_000;
+const MOST_BARS: usize = 4;
+
+/// How a game is written.
+pub(super) enum Form {
+    Closed(UpStar),
+    Sumber(Sumber),
+    Named(Side, Name),
+    Switch,
+    Braces,
+}
+
+/// What is known while one game is being written.
+#[derive(Default)]
+pub(super) struct Layout {
+    pub sharing: Sharing,
+    bars: HashMap<Game, usize>,
+}
+
+impl Printer<'_> {
+    pub(super) fn game(&mut self, g: Game) -> Limited<()> {
+        // A canonical form can be an astronomical tree, so this first try gives up early.
+        let whole = self.enough;
+        self.enough = whole.min(3 * LONGEST_PLAIN);
+        let plain = self.aside(|printer| printer.written_out(g, &mut Layout::default()));
+        self.enough = whole;
+        let plain = plain?;
+        if whole < usize::MAX || plain.chars().count() <= LONGEST_PLAIN || self.theory.kernel.as_up_star(g).is_some() {
+            return self.put(&plain);
+        }
+        let mut layout = Layout { sharing: self.sharing(g)?, ..Layout::default() };
+        let is_latex = self.notation == Notation::Latex;
+        let [start, becomes, finish] =
+            if is_latex { [r"\mathrm{let}\ ", ":=", r"\ \mathrm{in}\ "] } else { ["let ", " := ", " in "] };
+        let parts = layout.sharing.parts.clone();
+        for (number, &part) in parts.iter().enumerate() {
+            self.put(if number == 0 { start } else { ", " })?;
+            self.part_name(number)?;
+            self.put(becomes)?;
+            self.written_out(part, &mut layout)?;
+        }
+        self.put(if parts.is_empty() { "" } else { finish })?;
+        self.written_out(g, &mut layout)
+    }
+
+    fn part_name(&mut self, number: usize) -> Limited<()> {
+        self.put(&if self.notation == Notation::Latex {
+            format!("g_{{{}}}", number + 1)
+        } else {
+            format!("g{}", number + 1)
+        })
+    }
+
+    pub(super) fn form(&mut self, g: Game) -> Limited<Form> {
+        if self.notation == Notation::Kao {
+            return Ok(self.theory.as_sumber(g)?.map_or(Form::Braces, Form::Sumber));
+        }
+        if let Some(form) = self.theory.kernel.as_up_star(g) {
+            return Ok(Form::Closed(form));
+        }
+        if self.notation != Notation::Saved
+            && let Some((side, name)) = self.theory.name(g.shape)?
+        {
+            return Ok(Form::Named(side, name));
+        }
+        Ok(if g == -g { Form::Switch } else { Form::Braces })
+    }
+
+    /// A game inside another: by its name if it has one.
+    fn inner(&mut self, g: Game, layout: &mut Layout) -> Limited<()> {
+        let Some((number, part)) = layout.sharing.find(g) else { return deep(|| self.written_out(g, layout)) };
+        let side = if part.shape == g.shape { Side::Left } else { Side::Right };
+        self.sign(side, true)?;
+        self.part_name(number)?;
+        let gap = &self.theory.kernel.dyadic(g.shift) - &self.theory.kernel.dyadic(side.orient(part.shift));
+        if gap.is_zero() {
+            return Ok(());
+        }
+        self.sign(if gap.is_negative() { Side::Right } else { Side::Left }, false)?;
+        self.dyadic(&gap.abs())
+    }
+
+    fn written_out(&mut self, g: Game, layout: &mut Layout) -> Limited<()> {
+        let (x, signs) = (self.theory.kernel.dyadic(g.shift), self.signs());
+        match self.form(g)? {
+            Form::Closed(form) => self.closed_form(&x, form),
+            Form::Sumber(sumber) => self.kao_sum(&x, &sumber),
+            Form::Named(side, name) => {
+                let first = self.leading_number(&x)?;
+                self.named(side, name, first, layout)
+            }
+            Form::Switch => self.switch(g, layout),
+            Form::Braces => {
+                self.put(signs.braces[0])?;
+                self.sides(g, layout)?;
+                self.put(signs.braces[1])
+            }
+        }
+    }
+
+    fn named(&mut self, side: Side, name: Name, first: bool, layout: &mut Layout) -> Limited<()> {
+        let (signs, is_latex) = (self.signs(), self.notation == Notation::Latex);
+        let (call, exponent, n, star) = match name {
+            Name::Pow(n, star) => ("Pow", n.to_string(), n, star),
+            Name::PowTo(n, star) => ("PowTo", format!("[{n}]"), n, star),
+            Name::Tiny(threat) => {
+                self.sign(Side::Left, first)?;
+                let name = ["Tiny", "Miny"][side as usize];
+                self.put(&if is_latex { format!(r"\mathrm{{{name}}}(") } else { format!("{name}(") })?;
+                self.inner(threat, layout)?;
+                return self.put(")");
+            }
+        };
+        self.sign(side, first)?;
+        let up = signs.arrows[0][0];
+        self.put(&if is_latex { format!("{up}^{{{exponent}}}") } else { format!("{call}({up},{n})") })?;
+        if star { self.put(&[signs.plus, signs.star].concat()) } else { Ok(()) }
+    }
+
+    fn switch(&mut self, g: Game, layout: &mut Layout) -> Limited<()> {
+        let options = self.theory.kernel.listed_options(g, Side::Left)?;
+        let is_bare = match options[..] {
+            [only] => only.is_number() || self.in_braces(only, layout)?,
+            _ => false,
+        };
+        self.put(self.signs().switch)?;
+        self.put(if is_bare { "" } else { "(" })?;
+        self.separated(options, ",", |printer, option| printer.inner(option, layout))?;
+        self.put(if is_bare { "" } else { ")" })
+    }
+
+    fn in_braces(&mut self, g: Game, layout: &Layout) -> Limited<bool> {
+        Ok(layout.sharing.find(g).is_none() && matches!(self.form(g)?, Form::Braces))
+    }
+
+    /// The bars of a side's only option, if it drops its braces.
+    fn bars_within(&mut self, options: &[Game], layout: &mut Layout) -> Limited<Option<usize>> {
+        match *options {
+            [only] if self.notation != Notation::Kao && self.in_braces(only, layout)? => {
+                Ok(Some(deep(|| self.bars(only, layout))?).filter(|&bars| bars < MOST_BARS))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn bars(&mut self, g: Game, layout: &mut Layout) -> Limited<usize> {
+        if let Some(&bars) = layout.bars.get(&g) {
+            return Ok(bars);
+        }
+        let mut bars = 1;
+        for side in Side::BOTH {
+            let options = self.theory.kernel.options(g, side)?;
+            bars = bars.max(1 + self.bars_within(&options, layout)?.unwrap_or(0));
+        }
+        self.theory.kernel.budget.remember(&mut layout.bars, g, bars)
+    }
+
+    fn sides(&mut self, g: Game, layout: &mut Layout) -> Limited<()> {
+        let bar = self.signs().bars[self.bars(g, layout)? - 1];
+        self.separated(Side::BOTH, bar, |printer, side| {
+            let options = printer.theory.kernel.listed_options(g, side)?;
+            if printer.bars_within(&options, layout)?.is_some() {
+                return printer.sides(options[0], layout);
+            }
+            printer.separated(options, ",", |printer, option| printer.inner(option, layout))
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Values as JSON. The fields are a promise, and `docs/output.md` lists them.
+
+use super::Printer;
+use super::document::items_or_itself;
+use crate::kernel::{Dyadic, Limited, Side, deep};
+use crate::value::{Maker, Value};
+
+pub fn json_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+impl Printer<'_> {
+    /// It is written directly, as a tree of JSON values could nest too deep to drop.
+    pub(super) fn json(&mut self, value: &Value, outermost: bool) -> Limited<()> {
+        if value.is_nothing() {
+            return self.put("null");
+        }
+        self.put(&format!(r#"{{"type":"{}""#, value.kind()))?;
+        // A list's text holds the texts of all the lists inside it, so those are left out.
+        if outermost || !matches!(value, Value::List(_) | Value::Table(_)) {
+            let text = self.aside(|printer| printer.display(value))?;
+            self.field("text", &json_string(&text))?;
+        }
+        match value {
+            Value::Boolean(truth) => self.field("value", &truth.to_string())?,
+            Value::Text(text) => self.field("value", &json_string(text.as_str()))?,
+            Value::Grid(grid) => self.field("rows", &serde_json::Value::from_iter(grid.lines()).to_string())?,
+            Value::Table(table) => {
+                self.field("headings", &serde_json::Value::from(table.headings.clone()).to_string())?;
+                self.field("rows", "[")?;
+                self.separated(table.cells(), ",", |printer, row| {
+                    printer
+                        .json_array((0..table.headings.len()).map(|column| row.get(column).unwrap_or(&Value::Nothing)))
+                })?;
+                self.put("]")?;
+            }
+            Value::Made(made) if made.maker == Maker::Thermograph => self.json_thermograph(&made.arguments[0])?,
+            _ if matches!(value.kind(), "list" | "sequence") => {
+                self.field("items", "")?;
+                self.json_array(items_or_itself(value).iter())?;
+            }
+            _ => self.json_fraction(value)?,
+        }
+        self.put("}")
+    }
+
+    fn field(&mut self, name: &str, json: &str) -> Limited<()> {
+        self.put(&format!(r#","{name}":{json}"#))
+    }
+
+    fn json_array<'v>(&mut self, values: impl Iterator<Item = &'v Value>) -> Limited<()> {
+        self.put("[")?;
+        deep(|| self.separated(values, ",", |printer, value| printer.json(value, false)))?;
+        self.put("]")
+    }
+
+    /// Digits go out as strings, as many readers would round a JSON number.
+    fn json_fraction(&mut self, value: &Value) -> Limited<()> {
+        let Some(x) = value.as_rational() else { return Ok(()) };
+        for (name, n) in [("numerator", x.numer()), ("denominator", x.denom())] {
+            let digits = self.aside(|printer| printer.digits(n))?;
+            self.field(name, &json_string(&digits))?;
+        }
+        Ok(())
+    }
+
+    fn json_thermograph(&mut self, game: &Value) -> Limited<()> {
+        let thermograph = self.thermograph_of(game)?;
+        for (name, x) in [("mean", &thermograph.mean), ("temperature", &thermograph.temperature)] {
+            self.field(name, "")?;
+            self.json(&x.clone().into(), false)?;
+        }
+        for (name, side) in [("left_wall", Side::Left), ("right_wall", Side::Right)] {
+            self.field(name, "[")?;
+            let corner = |printer: &mut Self, (t, x): (Dyadic, Dyadic)| printer.json_array([t.into(), x.into()].iter());
+            self.separated(thermograph.corners(side), ",", corner)?;
+            self.put("]")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! Any value on one line, in a form that reads back.
+
+use super::document::latex_text;
+use super::{Notation, Printer};
+use crate::kernel::{Game, Limited, Side, deep};
+use crate::value::{Maker, Part, Position, Value};
+
+/// A string as it is typed.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('\r', r"\r"))
+}
+
+impl Printer<'_> {
+    pub(super) fn value(&mut self, value: &Value) -> Limited<()> {
+        let is_saved = self.notation == Notation::Saved;
+        match value {
+            Value::Nothing => Ok(()),
+            Value::Boolean(truth) => self.word(if *truth { "true" } else { "false" }),
+            Value::Integer(n) if *n >= 0 => self.put(&n.to_string()),
+            Value::Integer(n) => self.dyadic(&(*n).into()),
+            Value::Rational(x) => self.rational(x),
+            Value::Game(g) => self.game(*g),
+            Value::Text(text) | Value::Report(text) => self.string(text.as_str()),
+            Value::List(list) if is_saved && list.peek().iter().any(Value::is_nothing) => {
+                self.list_with_holes(&list.items())
+            }
+            Value::List(list) => self.bracketed(["[", "]"], &list.items()),
+            Value::Table(table) => self.call(
+                "CreateTable",
+                &[
+                    Value::list(table.headings.iter().map(|heading| Value::text(heading.as_str()))),
+                    Value::List(table.rows.clone()),
+                    table.has_edge.into(),
+                ][..2 + usize::from(table.has_edge)],
+            ),
+            Value::Grid(grid) => self.board("Grid", grid.lines()),
+            Value::Position(position) if is_saved => {
+                self.put("literally(").and_then(|()| self.position(position)).and_then(|()| self.put(")"))
+            }
+            Value::Position(position) => self.position(position),
+            Value::Function(name) | Value::Builtin(name) => self.word(&name.text),
+            Value::Closure(closure) => {
+                self.captures(&closure.form.captured, &closure.captures)?;
+                self.word(&closure.form.excerpt.text())
+            }
+            Value::Made(made) if made.maker == Maker::GrundySequence && !is_saved => {
+                self.put("[")?;
+                self.separated(made.nim_values.iter(), ",", |printer, nim| printer.put(&nim.to_string()))?;
+                self.put("]")
+            }
+            Value::Made(made) => self.call(&format!("{:?}", made.maker), &made.arguments),
+        }
+    }
+
+    /// Holes have no notation, so this is code that makes them.
+    fn list_with_holes(&mut self, items: &[Value]) -> Limited<()> {
+        self.put("(let holed := [] in if true then ")?;
+        for (index, item) in items.iter().enumerate().filter(|(_, item)| !item.is_nothing()) {
+            self.put(&format!("holed[{}] := ", index + 1))?;
+            deep(|| self.value(item))?;
+            self.put("; ")?;
+        }
+        self.put("holed fi)")
+    }
+
+    /// The `let` that gives code the values that it captured.
+    pub fn captured(&mut self, names: &[Box<str>], values: &[Value]) -> Limited<String> {
+        self.aside(|printer| printer.captures(names, values))
+    }
+
+    fn captures(&mut self, names: &[Box<str>], values: &[Value]) -> Limited<()> {
+        // A local that has no value yet cannot be bound, and is an error to use anyway.
+        let bound: Vec<_> = names.iter().zip(values).filter(|(_, value)| !value.is_nothing()).collect();
+        if bound.is_empty() {
+            return Ok(());
+        }
+        self.word("let ")?;
+        self.separated(bound, ", ", |printer, (name, value)| {
+            printer.word(&format!("{name} := "))?;
+            deep(|| printer.value(value))
+        })?;
+        self.word(" in ")
+    }
+
+    fn word(&mut self, text: &str) -> Limited<()> {
+        if self.notation == Notation::Latex {
+            self.put(&format!(r"\mbox{{{}}}", latex_text(text)))
+        } else {
+            self.put(text)
+        }
+    }
+
+    fn string(&mut self, text: &str) -> Limited<()> {
+        let shown = text.char_indices().nth(self.enough.min(text.len())).map_or(text, |(end, _)| &text[..end]);
+        self.theory.kernel.budget.reserve(3 * shown.len())?;
+        if self.notation == Notation::Latex {
+            self.put(&format!(r"\texttt{{{}}}", latex_text(shown)))
+        } else {
+            self.put(&quoted(shown))
+        }
+    }
+
+    fn bracketed(&mut self, [open, close]: [&str; 2], values: &[Value]) -> Limited<()> {
+        self.put(open)?;
+        deep(|| self.separated(values, ",", Self::value))?;
+        self.put(close)
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Value]) -> Limited<()> {
+        self.word(name)?;
+        self.bracketed(["(", ")"], arguments)
+    }
+
+    fn board(&mut self, name: &str, rows: impl Iterator<Item = String>) -> Limited<()> {
+        let mut rows: Vec<Value> = rows.map(Value::text).collect();
+        rows.resize(rows.len().max(1), Value::text(""));
+        match &rows[..] {
+            // One string would be cut into rows at its bars.
+            [Value::Text(row)] if row.as_str().contains('|') => self.call(name, &[Value::list(rows.clone())]),
+            _ => self.call(name, &rows),
+        }
+    }
+
+    pub(super) fn position(&mut self, position: &Position) -> Limited<()> {
+        self.separated(position.terms().iter().enumerate(), "", |printer, (index, term)| {
+            if let Part::Value(g) = term.part {
+                return printer.summand(g, index == 0, position.terms().len() == 1);
+            }
+            printer.sign(term.side, index == 0)?;
+            deep(|| printer.part(&term.part))
+        })
+    }
+
+    /// A value among other terms, in parentheses wherever it would not read back as one term.
+    fn summand(&mut self, g: Game, first: bool, alone: bool) -> Limited<()> {
+        let (text, signs) = (self.aside(|printer| printer.game(g))?, self.signs());
+        if let Some(magnitude) = text.strip_prefix(signs.negative).filter(|_| g.is_number()) {
+            self.sign(Side::Right, first)?;
+            return self.put(magnitude);
+        }
+        let is_one_term = self.theory.kernel.as_up_star(g).is_some()
+            && !text.contains(' ')
+            && (first || !text.starts_with(signs.negative))
+            || text.starts_with(signs.braces[0]);
+        self.sign(Side::Left, first)?;
+        self.put(&if alone || is_one_term || first && text.starts_with(signs.switch) {
+            text
+        } else {
+            format!("({text})")
+        })
+    }
+
+    fn part(&mut self, part: &Part) -> Limited<()> {
+        match part {
+            Part::Value(g) => self.game(*g),
+            Part::Ups(copies, d) => self.copies_of_up(copies, d),
+            Part::Braces(sides) => self.braces(sides.each_ref().map(Vec::as_slice), Self::position),
+            Part::Board(board) => self.board(board.ruleset.name, board.rows()),
+            Part::Heap(code, size) => self.call("Heap", &[Value::text(code.text.as_str()), (*size).into()]),
+            Part::Call(call) => self.value(&call.callee).and_then(|()| self.bracketed(["(", ")"], &call.arguments)),
+        }
+    }
+
+    /// Braces with every option as it is, around a single bar.
+    pub(super) fn braces<T>(
+        &mut self,
+        sides: [&[T]; 2],
+        mut write: impl FnMut(&mut Self, &T) -> Limited<()>,
+    ) -> Limited<()> {
+        let signs = self.signs();
+        self.put(signs.braces[0])?;
+        self.separated(sides, signs.bars[0], |printer, options| printer.separated(options, ",", &mut write))?;
+        self.put(signs.braces[1])
+    }
+}
