@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod eval;
 mod kernel;
 mod play;
 mod render;

@@ -1,0 +1,168 @@
+//! Takes a value as the kind of thing that is needed, or says why it is not one.
+//!
+//! `role` says what the value is for, such as "an option", and is put into words only for an error.
+
+use super::{Interpreter, Result, fail};
+use crate::kernel::{Dyadic, Game, Halt};
+use crate::play;
+use crate::value::{Items, Maker, Part, Position, Table, Text, Value};
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::Signed;
+use std::fmt::Display;
+use std::rc::Rc;
+
+impl Interpreter {
+    /// The start of a value's text, for a message.
+    pub fn quote(&mut self, value: &Value) -> String {
+        self.printer().brief(value, 60).unwrap_or_else(|_| "…".into())
+    }
+
+    #[cold]
+    pub fn wrong<T>(&mut self, value: &Value, role: impl Display, wanted: &str) -> Result<T> {
+        fail(match value {
+            Value::Nothing => {
+                format!("{role} must be {wanted}, but there is no value here; a block that ends in `;` has none")
+            }
+            _ => format!("{role} must be {wanted}, not the {} {}", value.kind(), self.quote(value)),
+        })
+    }
+
+    #[inline(always)]
+    pub fn value_of(&self, g: Game) -> Value {
+        Value::from_game(g, &self.tables.theory.kernel)
+    }
+
+    pub fn list_of(&self, games: impl IntoIterator<Item = Game>) -> Value {
+        Value::list(games.into_iter().map(|g| self.value_of(g)))
+    }
+
+    /// A position turned into its value; anything else as it is.
+    pub fn settled(&mut self, value: &Value) -> Result<Value> {
+        if let Value::Position(position) = value {
+            play::value(self, position).map(|g| self.value_of(g))
+        } else {
+            Ok(value.clone())
+        }
+    }
+
+    #[inline(always)]
+    pub fn game(&mut self, value: &Value, role: impl Display) -> Result<Game> {
+        value.small_game().map_or_else(|| self.large_game(value, &role), Ok)
+    }
+
+    fn large_game(&mut self, value: &Value, role: &dyn Display) -> Result<Game> {
+        match (value, value.as_dyadic()) {
+            (Value::Position(position), _) => play::value(self, position),
+            (_, Some(x)) => Ok(self.kernel().number(&x)),
+            (Value::Rational(_), None) => fail(format!(
+                "{role} must be a game, and {} is not one: only dyadic fractions, whose denominator is a power of 2, are games",
+                self.quote(value)
+            )),
+            _ => self.wrong(value, role, "a game"),
+        }
+    }
+
+    pub fn position(&mut self, value: &Value, role: impl Display) -> Result<Position> {
+        if let Value::Position(position) = value {
+            Ok(Position::clone(position))
+        } else {
+            Ok(Position::of(Part::Value(self.game(value, role)?)))
+        }
+    }
+
+    pub fn number(&mut self, value: &Value, role: impl Display) -> Result<BigRational> {
+        let value = self.settled(value)?;
+        value.as_rational().map_or_else(|| self.wrong(&value, role, "a number"), Ok)
+    }
+
+    pub fn dyadic(&mut self, value: &Value, role: impl Display) -> Result<Dyadic> {
+        let value = self.settled(value)?;
+        value.as_dyadic().map_or_else(
+            || {
+                self.wrong(
+                    &value,
+                    role,
+                    if value.is_number() { "dyadic, with a power of 2 for its denominator" } else { "a number" },
+                )
+            },
+            Ok,
+        )
+    }
+
+    pub fn integer(&mut self, value: &Value, role: impl Display) -> Result<BigInt> {
+        let value = self.settled(value)?;
+        value.as_integer().map_or_else(|| self.wrong(&value, role, "an integer"), Ok)
+    }
+
+    /// An integer that is only compared with a length, so one that is too large may be brought nearer.
+    #[inline(always)]
+    pub fn offset(&mut self, value: &Value, role: impl Display) -> Result<i64> {
+        if let Value::Integer(n) = *value {
+            return Ok(n);
+        }
+        self.integer(value, role)
+            .map(|n| i64::try_from(&n).unwrap_or(if n.is_negative() { i64::MIN } else { i64::MAX }))
+    }
+
+    /// The n of *n.
+    pub fn nim_size(&mut self, value: &Value, role: impl Display + Copy) -> Result<u64> {
+        let n = self.integer(value, role)?;
+        if n.is_negative() {
+            fail(format!("{role} cannot be negative, but it is {}", self.quote(value)))
+        } else {
+            Ok(u64::try_from(n).map_err(|_| Halt::Count)?)
+        }
+    }
+
+    #[inline(always)]
+    pub fn boolean(&mut self, value: &Value, role: impl Display) -> Result<bool> {
+        if let Value::Boolean(truth) = *value { Ok(truth) } else { self.wrong(value, role, "a boolean, true or false") }
+    }
+
+    /// A list's items, a Grundy sequence's values or a table's rows.
+    #[inline]
+    pub fn items(&mut self, value: &Value, role: impl Display) -> Result<Rc<Items>> {
+        match (value, value.made_by(Maker::GrundySequence)) {
+            (Value::List(list), _) => Ok(list.items()),
+            (Value::Table(table), _) => {
+                Ok(Items::new(table.cells().iter().map(|row| self.row_of(table, row)).collect::<Result<_>>()?))
+            }
+            (_, Some(sequence)) => {
+                Ok(self.budget().reserve_items::<Value>(sequence.nim_values.len()).map(|()| sequence.items())?)
+            }
+            _ => self.wrong(value, role, "a list"),
+        }
+    }
+
+    /// A copy of a row, without its edge.
+    pub(super) fn row_of(&self, table: &Table, row: &Items) -> Result<Value> {
+        Ok(Value::list(row.iter().skip(table.has_edge.into()).cloned()).snapshot(self.budget())?)
+    }
+
+    /// The string of one letter, or of none.
+    #[inline]
+    pub fn letter(&mut self, letter: Option<char>) -> Value {
+        match self.letters.get(letter.map_or(0, |letter| letter as usize + 1)) {
+            Some(text) => Value::Text(text.clone()),
+            None => self.new_letter(letter),
+        }
+    }
+
+    #[cold]
+    fn new_letter(&mut self, letter: Option<char>) -> Value {
+        if !self.letters.is_empty() {
+            return Value::text(String::from_iter(letter));
+        }
+        self.letters = [None]
+            .into_iter()
+            .chain(('\0'..='\x7F').map(Some))
+            .map(|letter| Text::new(String::from_iter(letter)))
+            .collect();
+        self.letter(letter)
+    }
+
+    pub(super) fn string(&mut self, text: &str) -> Value {
+        if text.len() <= 1 { self.letter(text.chars().next()) } else { Value::text(text) }
+    }
+}

@@ -1,0 +1,129 @@
+//! Running one whole statement, showing its value, and recovering from its failure.
+
+use super::calls::BY_VALUE;
+use super::{Binding, Cause, Channel, Error, Interpreter, Result, counted, fail, halt_message};
+use crate::kernel::{Halt, release_freed_memory};
+use crate::render::Format;
+use crate::syntax::ast::Expr;
+use crate::syntax::{Excerpt, Source};
+use crate::value::Value;
+use std::rc::Rc;
+use std::sync::atomic::Ordering;
+
+/// How far back `$n` reaches.
+const HISTORY: usize = 100;
+
+/// A failure, in words.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub message: String,
+    pub place: Option<Excerpt>,
+    /// The calls that led there, outermost first.
+    pub calls: Vec<String>,
+    pub interrupted: bool,
+}
+
+impl Interpreter {
+    /// Runs a statement and prints its value, unless it is `quiet`.
+    pub fn run_statement(&mut self, expr: Expr, source: &Rc<Source>, quiet: bool) -> Result<()> {
+        let (span, code) = (expr.span, self.resolve(&expr, source, quiet));
+        drop(expr);
+        let value = code
+            .and_then(|code| self.run_code(&code, self.stack.len(), &[], BY_VALUE))
+            .map_err(|error| error.at(span).within(source))?;
+        if value.is_nothing() {
+            return Ok(());
+        }
+        self.history.truncate(HISTORY - 1);
+        self.history.push_front(value.clone());
+        if quiet { Ok(()) } else { self.show(&value, Channel::Result).map_err(|error| error.at(span).within(source)) }
+    }
+
+    pub fn show(&mut self, value: &Value, channel: Channel) -> Result<()> {
+        let described = match value {
+            Value::Function(name)
+                if self.format == Format::Text && matches!(self.globals[name.slot].binding, Binding::Function(_)) =>
+            {
+                Some(self.describe_function(name)?)
+            }
+            _ => None,
+        };
+        let (format, width) = (if channel == Channel::Log { Format::Text } else { self.format }, self.host.width());
+        // A table that was asked for with `>> out` keeps every cell whole.
+        let width = width.filter(|_| format == Format::Text && (channel == Channel::Result || value.kind() != "table"));
+        let text = self.printer().fitting(width).document(described.as_ref().unwrap_or(value), format)?;
+        if self.host.write(channel, &text) { Ok(()) } else { Err(Cause::Quit.into()) }
+    }
+
+    pub(super) fn earlier_value(&mut self, age: usize) -> Result<Value> {
+        self.note_effect();
+        match (age.checked_sub(1).and_then(|index| self.history.get(index)), self.history.len()) {
+            (Some(value), _) => Ok(value.clone()),
+            (None, 0) => fail("`$` has no value yet"),
+            (None, kept) => {
+                fail(format!("only {} can be recalled, from `$` or `$1` back to `${kept}`", counted(kept, "value")))
+            }
+        }
+    }
+
+    /// Puts a failure into words, shows what an unfinished table had, and makes ready for the next statement.
+    /// Gives `None` if the run is to end quietly.
+    pub fn recover(&mut self, error: Error) -> Option<Diagnostic> {
+        let mut fault = *error.0;
+        let halt = if let Cause::Halt(halt) = fault.cause { Some(halt) } else { None };
+        self.budget().interrupt.store(false, Ordering::Relaxed);
+        self.budget().restart();
+        if halt == Some(Halt::Memory) {
+            self.drop_computed();
+        }
+        let mut calls = Vec::new();
+        for (index, (depth, name, arguments)) in fault.calls.iter().enumerate().rev() {
+            let skipped = fault.calls.get(index + 1).map_or(0, |outer| depth - outer.0 - 1);
+            calls.extend((skipped > 0).then(|| format!("… {} …", counted(skipped, "more call"))));
+            calls.push(self.call_text(name, arguments));
+        }
+        if let Some(table) = fault.partial.take() {
+            // Failing to show it is of no interest beside the error itself.
+            let _ = self.show(&table, Channel::Result);
+            self.history.push_front(table);
+        }
+        let message = match std::mem::replace(&mut fault.cause, Cause::Quit) {
+            Cause::Message(message) => message,
+            Cause::Halt(halt) => halt_message(halt, self.budget()),
+            Cause::Quit | Cause::Return(_) | Cause::Break | Cause::Continue => return None,
+        };
+        let place = fault.source.take().zip(fault.span).map(|(source, span)| Excerpt { source, span });
+        drop(fault);
+        let advice = if halt == Some(Halt::Memory) { self.free_memory() } else { String::new() };
+        Some(Diagnostic { message: message + &advice, place, calls, interrupted: halt == Some(Halt::Interrupted) })
+    }
+
+    fn drop_computed(&mut self) {
+        self.globals.drop_computed();
+        self.tables.forget();
+        (self.stack, self.frames, self.options) = Default::default();
+        self.history.truncate(1);
+        release_freed_memory();
+    }
+
+    /// The kernel only grows, so without this every later statement would fail too. Says what was kept.
+    fn free_memory(&mut self) -> String {
+        self.tables.forget();
+        let mut roots: Vec<Value> =
+            self.history.iter().cloned().chain(self.pinned.iter().map(|&g| Value::Game(g))).collect();
+        for slot in self.globals.defined() {
+            match &slot.binding {
+                Binding::Variable(value) => roots.push(value.clone()),
+                Binding::Function(function) => roots.extend(function.values().cloned()),
+                Binding::Unbound => {}
+            }
+        }
+        self.kernel().retain(Value::games_within(roots));
+        release_freed_memory();
+        let is_roomy = self.budget().fits(self.budget().memory_allowed() / 2);
+        format!(
+            "; the definitions stand, and the computed values were dropped{}",
+            if is_roomy { "" } else { ". Variables still hold much of the memory: clear(name) frees one" }
+        )
+    }
+}
