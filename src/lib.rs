@@ -1,11 +1,43 @@
 //! A calculator for combinatorial game theory.
+//!
+//! A [`Session`] runs the language of the `upstar` command:
+//!
+//! ```
+//! let mut session = upstar::Session::new();
+//! session.run("g(0) := 0; g(n_) := {0|g(n-1)+*};")?;
+//! assert_eq!(session.run("g(3)")?, "^3");
+//! # Ok::<(), upstar::Error>(())
+//! ```
+//!
+//! A [`Kernel`] computes with canonical forms directly:
+//!
+//! ```
+//! let mut kernel = upstar::Kernel::new();
+//! let (zero, star) = (kernel.integer(0), kernel.nimber(1)?);
+//! let up = kernel.make(&[zero], &[star])?;
+//! let sum = kernel.add(up, up)?;
+//! assert_eq!(kernel.text(sum)?, "^^");
+//! # Ok::<(), upstar::Error>(())
+//! ```
 
-#![allow(dead_code, unused_imports)]
+#![deny(unsafe_code, missing_docs)]
 
+mod api;
+mod builtins;
+mod cli;
+mod diagnostic;
 mod eval;
+mod help;
 mod kernel;
 mod play;
 mod render;
+mod session;
 mod syntax;
 mod theory;
 mod value;
+
+pub use api::{Error, Game, Kernel, Session};
+
+/// The binary's entry point. It is not part of the API.
+#[doc(hidden)]
+pub use cli::main as command_line;

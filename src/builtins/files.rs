@@ -1,0 +1,105 @@
+//! Reading and writing files.
+
+use super::builtin;
+use super::pictures::plot;
+use crate::eval::{Arguments, Builtin, Error, Interpreter, Result, Script, fail};
+use crate::kernel::deep;
+use crate::render::Format;
+use crate::syntax::Statement;
+use crate::value::Value;
+use std::path::{Path, PathBuf};
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin(
+        "Export(x, file)",
+        "Writes x in the form that the file's extension names: a picture as .svg or .tex (TikZ), and a value or table as .tex, .csv, .json, .md or .txt. It writes the whole file, or leaves the old one untouched.",
+        ("Export(Plot({3||2|1}), \"thermograph.svg\")", ""),
+        export,
+    ),
+    builtin(
+        "Save(file)",
+        "Writes the rules, base cases and variables as a script that restores them. It writes the whole file, or leaves the old one untouched.",
+        ("f(n_) := n.^; Save(\"mine.cgs\")", ""),
+        |calc, args| {
+            let path = Path::new(args.text(calc, 0)?.as_str());
+            let (script, left_out) = calc.saved_script(i64::MAX)?;
+            if !left_out.is_empty() {
+                return fail(format!(
+                    "nothing was saved, as a position that is out of date or a function that was cleared stands in {}; make it again, or clear it",
+                    left_out.join(", ")
+                ));
+            }
+            write(calc, path, &script)
+        },
+    ),
+    builtin(
+        "RunScript(file)",
+        "Runs a script, and stops at its first error. The name is relative to the script that is running, if any.",
+        ("x := 1; Save(\"x.cgs\"); clear(); RunScript(\"x.cgs\"); x", "1"),
+        run_script,
+    ),
+];
+
+fn write(calc: &mut Interpreter, path: &Path, text: &str) -> Result<Value> {
+    calc.note_effect();
+    calc.host
+        .save(path, text)
+        .map(|()| Value::Nothing)
+        .or_else(|cause| fail(format!("cannot write {}: {cause}", path.display())))
+}
+
+fn export(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    let path = Path::new(args.text(calc, 1)?.as_str());
+    let is_picture = matches!(args[0].kind(), "picture" | "thermograph");
+    let format = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "svg"
+            if is_picture
+                || matches!(args[0].kind(), "game" | "number" | "position" | "grid" | "list" | "sequence") =>
+        {
+            let picture = if is_picture { args[0].clone() } else { plot(calc, &args[..1])? };
+            let svg = calc.printer().drawing(&picture)?.unwrap_or_default().svg();
+            return write(calc, path, &(svg + "\n"));
+        }
+        "svg" => return args.wrong(calc, 0, "a picture, such as Plot(G) or Tree(G), for a .svg file"),
+        "tex" => Format::Latex,
+        "csv" => Format::Csv,
+        "json" => Format::Json,
+        "md" => Format::Markdown,
+        "txt" => Format::Text,
+        _ => return args.wrong(calc, 1, "a name with the extension .svg, .tex, .csv, .json, .md or .txt"),
+    };
+    let text = calc.printer().document(&args[0], format)?;
+    write(calc, path, &(text + "\n"))
+}
+
+fn unreadable<T>(path: &Path, cause: &std::io::Error) -> Result<T> {
+    fail(format!("cannot read {}: {cause}", path.display()))
+}
+
+fn run_script(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    let name = args.text(calc, 0)?.as_str();
+    let path: PathBuf = calc.scripts.last().and_then(|running| running.parent()).unwrap_or(Path::new("")).join(name);
+    let bytes = calc.host.open(&path).or_else(|cause| unreadable(&path, &cause))?;
+    if calc.scripts.iter().any(|running| {
+        running.canonicalize().is_ok_and(|running| path.canonicalize().is_ok_and(|path| path == running))
+    }) {
+        return fail(format!("the script {} runs itself, which would never end", path.display()));
+    }
+    let mut script = Script::new(&path.to_string_lossy(), Script::input(bytes));
+    calc.note_effect();
+    calc.scripts.push(path.clone());
+    let ran = run_statements(calc, &mut script, &path);
+    calc.scripts.pop();
+    ran.map(|()| Value::Nothing)
+}
+
+fn run_statements(calc: &mut Interpreter, script: &mut Script, path: &Path) -> Result<()> {
+    while let Some(read) = script.next(calc.budget()).or_else(|cause| unreadable(path, &cause))? {
+        if let Statement::Run { expr, source, quiet } =
+            read.map_err(|failure| Error::in_text(failure.mistake, &failure.source))?
+        {
+            deep(|| calc.run_statement(expr, &source, quiet))?;
+        }
+    }
+    Ok(())
+}

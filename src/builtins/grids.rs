@@ -1,0 +1,100 @@
+//! Grids, for users' own board games.
+
+use super::boards::{letter_of, letters_of};
+use super::builtin;
+use crate::eval::{Arguments, Builtin, Interpreter, Result, fail};
+use crate::value::{Grid, Value};
+use std::rc::Rc;
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin(
+        "Grid(row…)",
+        "A rectangle of any letters, which never changes. g[r,c] is the letter at a row and column, and \"\" off the board.",
+        ("Grid(\"ab\",\"cd\")[2,1]", "\"c\""),
+        |calc, args| letters_of(calc, args).map(|(columns, letters)| value(Grid::new(columns, letters))),
+    ),
+    builtin("Rows(g)", "How many rows a grid has.", ("Rows(Grid(\"...\",\"...\"))", "2"), |calc, args| {
+        Ok(args.grid(calc, 0)?.rows().into())
+    }),
+    builtin("Columns(g)", "How many columns a grid has.", ("Columns(Grid(\"...\",\"...\"))", "3"), |calc, args| {
+        Ok(args.grid(calc, 0)?.columns().into())
+    }),
+    builtin(
+        "Put(g, r, c, letter…)",
+        "A new grid with the letter at row r and column c. More rows, columns and letters may follow, in threes.",
+        ("Put(Grid(\"...\"), 1,1,\"x\", 1,3,\"o\")", "Grid(\"x.o\")"),
+        put,
+    ),
+    builtin(
+        "Cells(g, letters)",
+        "[row, column] for each cell that holds one of the letters, in reading order.",
+        ("Cells(Grid(\"x.\",\".x\"),\"x\")", "[[1,1],[2,2]]"),
+        |calc, args| {
+            let (grid, letters, mut cells) = (walked(calc, args)?, args.text(calc, 1)?.as_str(), Vec::new());
+            for index in (0..grid.rows() * grid.columns()).filter(|&index| letters.contains(grid.letter(index))) {
+                calc.budget().step()?;
+                calc.budget().push(
+                    &mut cells,
+                    Value::list([index / grid.columns() + 1, index % grid.columns() + 1].map(Value::from)),
+                )?;
+            }
+            Ok(Value::list(cells))
+        },
+    ),
+    builtin(
+        "Transpose(g)",
+        "The grid with its rows for columns.",
+        ("Transpose(Grid(\"ab\"))", "Grid(\"a\",\"b\")"),
+        |calc, args| Ok(value(walked(calc, args)?.transposed())),
+    ),
+    builtin(
+        "LeastFlip(g)",
+        "One representative of a grid's four mirror images, so that a remembered function meets them as one.",
+        ("LeastFlip(Grid(\"ba\"))", "Grid(\"ab\")"),
+        |calc, args| Ok(value(walked(calc, args)?.least_flip())),
+    ),
+    builtin(
+        "Components(g, walls, [diagonals])",
+        "The orthogonally connected parts that the wall letters leave, each cropped, with the first wall letter elsewhere. If diagonals is true, corners join too.",
+        ("Components(Grid(\"..X.\"),\"X\")", "[Grid(\"..\"),Grid(\".\")]"),
+        |calc, args| {
+            let (grid, walls) = (walked(calc, args)?, args.text(calc, 1)?.as_str());
+            let diagonals = args.get(2).map_or(Ok(false), |diagonals| calc.boolean(diagonals, args.parameter(2)))?;
+            let (mut parts, budget) = (Vec::new(), calc.budget());
+            grid.components(walls, diagonals, &mut |part| {
+                budget.reserve(64 + part.rows() * part.columns()).and_then(|()| budget.push(&mut parts, value(part)))
+            })?;
+            Ok(Value::list(parts))
+        },
+    ),
+];
+
+fn value(grid: Grid) -> Value {
+    Value::Grid(Rc::new(grid))
+}
+
+/// The first argument, for work that goes through all its cells.
+#[inline]
+fn walked<'a>(calc: &mut Interpreter, args: &'a Arguments) -> Result<&'a Grid> {
+    let grid = args.grid(calc, 0)?;
+    calc.budget().reserve(12 * grid.rows() * grid.columns())?;
+    Ok(grid)
+}
+
+fn put(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    let (mut grid, (changes, [])) = (walked(calc, args)?.clone(), args[1..].as_chunks()) else {
+        return fail("after the grid, Put takes its arguments in threes: a row, a column and a letter");
+    };
+    for [row, column, letter] in changes {
+        let (row, column) = (calc.offset(row, "a row in Put")?, calc.offset(column, "a column in Put")?);
+        let Some(index) = grid.index(row, column) else {
+            return fail(format!(
+                "row {row}, column {column} is off the board, which is {} by {}",
+                grid.rows(),
+                grid.columns()
+            ));
+        };
+        grid.put(index, letter_of(calc, letter, "a letter in Put")?);
+    }
+    Ok(value(grid))
+}

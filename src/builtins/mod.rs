@@ -1,0 +1,94 @@
+//! The one table of built-ins, a file a topic.
+
+mod boards;
+mod files;
+mod games;
+mod grids;
+mod heaps;
+mod lists;
+mod numbers;
+mod period;
+mod pictures;
+mod playing;
+mod programs;
+mod strategy;
+mod strings;
+mod theory;
+
+use crate::eval::{Arguments, Builtin, Interpreter, Result, Takes, Topic};
+use crate::kernel::{Game, Limited};
+use crate::theory::Theory;
+use crate::value::Value;
+
+pub static TOPICS: &[Topic] = &[
+    Topic { name: "Games", builtins: games::BUILTINS },
+    Topic { name: "Numbers", builtins: numbers::BUILTINS },
+    Topic { name: "Lists", builtins: lists::BUILTINS },
+    Topic { name: "Strings and tables", builtins: strings::BUILTINS },
+    Topic { name: "Strategy", builtins: strategy::BUILTINS },
+    Topic { name: "Temperature", builtins: theory::TEMPERATURE },
+    Topic { name: "Infinitesimals", builtins: theory::INFINITESIMALS },
+    Topic { name: "Structure", builtins: theory::STRUCTURE },
+    Topic { name: "Sequences", builtins: period::BUILTINS },
+    Topic { name: "Pictures", builtins: pictures::BUILTINS },
+    Topic { name: "Board games", builtins: boards::BUILTINS },
+    Topic { name: "Heap games", builtins: heaps::BUILTINS },
+    Topic { name: "Grids", builtins: grids::BUILTINS },
+    Topic { name: "Programs", builtins: programs::BUILTINS },
+    Topic { name: "Files", builtins: files::BUILTINS },
+];
+
+type Run = fn(&mut Interpreter, &Arguments) -> Result<Value>;
+
+const fn builtin(
+    signature: &'static str,
+    summary: &'static str,
+    example: (&'static str, &'static str),
+    run: Run,
+) -> Builtin {
+    Builtin { signature, summary, example, takes: Takes::Values, run }
+}
+
+const fn taking(takes: Takes, builtin: Builtin) -> Builtin {
+    Builtin { takes, ..builtin }
+}
+
+/// Runs an operation on the first `N` arguments, which must be games.
+fn on_games<const N: usize, T>(
+    calc: &mut Interpreter,
+    args: &Arguments,
+    operation: impl FnOnce(&mut Theory, [Game; N]) -> Limited<T>,
+) -> Result<T> {
+    let mut games = [Game::ZERO; N];
+    for (index, game) in games.iter_mut().enumerate() {
+        *game = args.game(calc, index)?;
+    }
+    Ok(operation(calc.theory(), games)?)
+}
+
+/// [`on_games`], for an operation that gives a game.
+fn game_from<const N: usize>(
+    calc: &mut Interpreter,
+    args: &Arguments,
+    operation: impl FnOnce(&mut Theory, [Game; N]) -> Limited<Game>,
+) -> Result<Value> {
+    on_games(calc, args, operation).map(|g| calc.value_of(g))
+}
+
+/// [`on_games`], for an operation that gives a list of games.
+fn games_from(
+    calc: &mut Interpreter,
+    args: &Arguments,
+    operation: impl FnOnce(&mut Theory, Game) -> Limited<Vec<Game>>,
+) -> Result<Value> {
+    on_games(calc, args, |theory, [g]| operation(theory, g)).map(|games| calc.list_of(games))
+}
+
+/// [`on_games`], for an operation on one game that gives a number or a truth.
+fn fact_about<T: Into<Value>>(
+    calc: &mut Interpreter,
+    args: &Arguments,
+    operation: impl FnOnce(&mut Theory, Game) -> Limited<T>,
+) -> Result<Value> {
+    on_games(calc, args, |theory, [g]| operation(theory, g)).map(Into::into)
+}

@@ -1,0 +1,76 @@
+//! Values that print as pictures.
+
+use super::builtin;
+use crate::eval::{Arguments, Builtin, Interpreter, Result, fail};
+use crate::render::Printer;
+use crate::value::number::bits;
+use crate::value::{Maker, Value};
+
+/// Placing a number costs about the square of its size.
+const MOST_BITS: u64 = 4096;
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin(
+        "Thermograph(G)",
+        "The left and right stops of G cooled by t, for every t from 0 up. It prints as a picture, with values growing to the left.",
+        ("Thermograph({3||2|1})", ""),
+        |calc, args| {
+            let g = args.game(calc, 0)?;
+            calc.theory().thermograph(g)?;
+            Ok(Value::made(Maker::Thermograph, vec![calc.value_of(g)]))
+        },
+    ),
+    builtin(
+        "Plot(x…)",
+        "A picture: the thermographs of games, on one plot; lists of numbers or Grundy sequences, as points; or the boards of positions and grids.",
+        ("Plot({3||2|1}, {2|0})", ""),
+        |calc, args| plot(calc, args),
+    ),
+    builtin(
+        "Tree(G)",
+        "A picture of the canonical form, down to numbers. A follower that occurs again is opened only once.",
+        ("Tree({3||2|1})", ""),
+        |calc: &mut Interpreter, args: &Arguments| {
+            args.game(calc, 0).map(|g| Value::made(Maker::Tree, vec![calc.value_of(g)]))
+        },
+    ),
+];
+
+pub(super) fn plot(calc: &mut Interpreter, values: &[Value]) -> Result<Value> {
+    const ROLE: &str = "what is plotted";
+    if values.iter().all(Printer::has_board) {
+        return Ok(Value::made(Maker::Plot, values.to_vec()));
+    }
+    let mut subjects = Vec::new();
+    for value in values {
+        subjects.push(match (value.kind(), value.made_by(Maker::Thermograph)) {
+            (_, Some(thermograph)) => thermograph.arguments[0].clone(),
+            ("sequence", _) => value.clone(),
+            ("list", _) => {
+                let items =
+                    calc.items(value, ROLE)?.iter().map(|item| calc.settled(item)).collect::<Result<Vec<_>>>()?;
+                if values.len() == 1
+                    && !items.iter().all(Value::is_number)
+                    && !items.iter().any(|item| matches!(item, Value::List(_)))
+                {
+                    return plot(calc, &items);
+                }
+                for item in &items {
+                    if bits(&calc.number(item, "each item of a plotted list")?) > MOST_BITS {
+                        return fail("this passes the limit of 4,096 bits in a plotted number");
+                    }
+                }
+                Value::list(items)
+            }
+            _ => calc.game(value, ROLE).map(|g| calc.value_of(g))?,
+        });
+    }
+    let is_series = |subject: &Value| matches!(subject.kind(), "list" | "sequence");
+    if subjects.iter().any(|subject| is_series(subject) != is_series(&subjects[0])) {
+        return fail("one plot shows either thermographs or lists of numbers, not both");
+    }
+    if is_series(&subjects[0]) && calc.items(&subjects[0], ROLE)?.is_empty() {
+        return fail("there is nothing to plot: the list is empty");
+    }
+    Ok(Value::made(Maker::Plot, subjects))
+}

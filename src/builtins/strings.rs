@@ -1,0 +1,93 @@
+//! Strings, and tables built a row at a time.
+
+use super::builtin;
+use super::lists::stretch;
+use crate::eval::{Arguments, Builtin, Interpreter, Result, counted, fail};
+use crate::value::{Table, Value};
+
+pub static BUILTINS: &[Builtin] = &[
+    builtin(
+        "String(x)",
+        "The text that x prints as. A string stays as it is.",
+        ("String({2|1})", "\"{2|1}\""),
+        |calc, args| calc.as_text(&args[0]).map(Value::text),
+    ),
+    builtin("Substring(s, i, j)", "Letters i to j of s.", ("Substring(\"toads\",2,4)", "\"oad\""), |calc, args| {
+        let text = args.text(calc, 0)?;
+        let range = stretch(calc, args, text.letter_count())?;
+        calc.budget().reserve(range.end)?;
+        Ok(Value::text(text.as_str().chars().skip(range.start).take(range.len()).collect::<String>()))
+    }),
+    builtin(
+        "Replace(s, old, new)",
+        "s with each occurrence of old replaced by new.",
+        ("Replace(\"a.b\",\".\",\"-\")", "\"a-b\""),
+        |calc, args| {
+            let [text, old, new] =
+                [args.text(calc, 0)?, args.text(calc, 1)?, args.text(calc, 2)?].map(|text| text.as_str());
+            if old.is_empty() {
+                return args.wrong(calc, 1, "at least one letter");
+            }
+            calc.budget().reserve(
+                text.matches(old).count().saturating_mul(new.len()).saturating_add(text.len()).saturating_mul(2),
+            )?;
+            Ok(Value::text(text.replace(old, new)))
+        },
+    ),
+    builtin(
+        "Split(s, separator)",
+        "The pieces of s between the separators. The separator \"\" gives the letters.",
+        ("Split(\"a|b\",\"|\")", "[\"a\",\"b\"]"),
+        |calc, args| {
+            let (text, separator, mut pieces) =
+                (args.text(calc, 0)?.as_str(), args.text(calc, 1)?.as_str(), Vec::new());
+            for piece in text.split(separator).filter(|piece| !piece.is_empty() || !separator.is_empty()) {
+                calc.budget().step()?;
+                calc.budget().push(&mut pieces, Value::text(piece))?;
+            }
+            Ok(Value::list(pieces))
+        },
+    ),
+    builtin(
+        "CreateTable(columns, [rows], [edge])",
+        "A table with a number of columns, or a list of their headings. It may start with a list of rows; if edge is true, the first column labels them.",
+        ("t := CreateTable([\"n\",\"value\"]); AddTableRow(t,1,*); t[1]", "[1,*]"),
+        create_table,
+    ),
+    builtin(
+        "AddTableRow(t, cell…)",
+        "Puts a row at the end of the table t, in place.",
+        ("t := CreateTable(2); AddTableRow(t,1,*); Length(t)", "1"),
+        |calc, args| {
+            let Value::Table(table) = &args[0] else { return args.wrong(calc, 0, "a table") };
+            if args.len() - 1 != table.headings.len() {
+                return fail(format!(
+                    "the table has {}, but this row has {}",
+                    counted(table.headings.len(), "column"),
+                    counted(args.len() - 1, "cell")
+                ));
+            }
+            let row = [Value::list(Value::snapshots(&args[1..], calc.budget())?)];
+            calc.change_list(&table.rows, &row, 1, |rows| rows.extend_from_slice(&row)).map(|()| Value::Nothing)
+        },
+    ),
+];
+
+fn create_table(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    let headings = if let Value::List(_) = args[0] {
+        args.full_items(calc, 0)?.iter().map(|heading| calc.as_text(heading)).collect::<Result<_>>()?
+    } else {
+        let columns = args.count(calc, 0, 1)?;
+        calc.budget().reserve_items::<[String; 2]>(columns)?;
+        vec![String::new(); columns]
+    };
+    let rows = if args.len() > 1 { Value::snapshots(&args.full_items(calc, 1)?, calc.budget())? } else { Vec::new() };
+    if headings.is_empty() {
+        return args.wrong(calc, 0, "at least one heading");
+    }
+    if !rows.iter().all(|row| matches!(row, Value::List(row) if row.peek().len() <= headings.len())) {
+        return args.wrong(calc, 1, "a list of lists, none longer than the table is wide");
+    }
+    let has_edge = args.get(2).map_or(Ok(false), |edge| calc.boolean(edge, args.parameter(2)))?;
+    Ok(Table::value(headings, rows, has_edge))
+}

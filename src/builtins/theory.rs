@@ -1,0 +1,275 @@
+//! Temperature theory, infinitesimals, and the structure of canonical forms.
+
+use super::{builtin, fact_about, game_from, games_from, on_games};
+use crate::eval::{Arguments, Builtin, Interpreter, Result, fail};
+use crate::kernel::{Dyadic, Game, Limited, Side};
+use crate::play;
+use crate::theory::{Sumber, Theory};
+use crate::value::number::rational;
+use crate::value::{Part, Position, Table, Value};
+use num_bigint::BigInt;
+
+pub static TEMPERATURE: &[Builtin] = &[
+    builtin(
+        "Cool(G, t)",
+        "G with a tax of t on every move, {Cool(GL,t)-t|Cool(GR,t)+t}, or its mean once t passes its temperature. t must exceed -1.",
+        ("Cool({3||2|1},1/2)", "{5/2|2*}"),
+        |calc, args| {
+            let t = args.dyadic(calc, 1)?;
+            if t <= -Dyadic::ONE {
+                args.wrong(calc, 1, "a temperature greater than -1")
+            } else {
+                game_from(calc, args, |theory, [g]| theory.cool(g, &t))
+            }
+        },
+    ),
+    builtin("Chill(G)", "G cooled by 1.", ("Chill({2|0})", "1*"), |calc, args| {
+        game_from(calc, args, |theory, [g]| theory.cool(g, &Dyadic::ONE))
+    }),
+    builtin(
+        "Freeze(G)",
+        "G cooled by its own temperature. A number stays as it is.",
+        ("Freeze({3||2|1})", "9/4*"),
+        |calc, args| game_from(calc, args, |theory, [g]| theory.freeze(g)),
+    ),
+    builtin(
+        "Heat(G, T)",
+        "G if it is a number, and otherwise {Heat(GL,T)+T|Heat(GR,T)-T}.",
+        ("Heat(*,3)", "+-3"),
+        |calc, args| game_from(calc, args, |theory, [g, gain]| theory.heat(g, gain)),
+    ),
+    builtin(
+        "Overheat(G, S, T)",
+        "G.S if G is an integer, and otherwise {Overheat(GL,S,T)+T|Overheat(GR,S,T)-T}.",
+        ("Overheat(1/2,1,2)", "{2|-1}"),
+        |calc, args| game_from(calc, args, |theory, [g, unit, gain]| theory.overheat(g, unit, gain)),
+    ),
+    builtin(
+        "Dissociate(G)",
+        "The thermal dissociation, as a list that sums to G: the mean, then heated infinitesimals, hottest first. Each term x is Heat(Freeze(x),Temperature(x)).",
+        ("Dissociate({3*|1})", "[2,{1*|-1}]"),
+        |calc, args| games_from(calc, args, Theory::dissociate),
+    ),
+    builtin(
+        "LeftCriticalTemps(G)",
+        "The temperatures at which the left wall of the thermograph bends or meets the mast, hottest first.",
+        ("LeftCriticalTemps({3||2|1})", "[3/4]"),
+        |calc, args| critical(calc, args, Side::Left),
+    ),
+    builtin(
+        "RightCriticalTemps(G)",
+        "The temperatures at which the right wall of the thermograph bends or meets the mast, hottest first.",
+        ("RightCriticalTemps({3||2|1})", "[3/4,1/2]"),
+        |calc, args| critical(calc, args, Side::Right),
+    ),
+];
+
+pub static INFINITESIMALS: &[Builtin] = &[
+    builtin(
+        "AtomicWeight(G)",
+        "The game w for which G acts as w.^ beside a remote star. Every all-small game has one, and some other infinitesimals do.",
+        ("AtomicWeight(^^*3)", "2"),
+        |calc, args| match on_games(calc, args, |theory, [g]| theory.atomic_weight(g))? {
+            Some(weight) => Ok(calc.value_of(weight)),
+            None => args.wrong(calc, 0, "all-small, or another infinitesimal that has an atomic weight"),
+        },
+    ),
+    builtin(
+        "Rcf(G)",
+        "The reduced canonical form: the simplest game that is infinitesimally close to G.",
+        ("Rcf({2*|1^})", "{2|1}"),
+        |calc, args| game_from(calc, args, |theory, [g]| theory.reduced_form(g)),
+    ),
+    builtin(
+        "Companion(G)",
+        "Norton's companion: the companions of G's options, and a move to 0 for each player who wins G moving second.",
+        ("Companion(^)", "^*"),
+        |calc, args| game_from(calc, args, |theory, [g]| theory.companion(g)),
+    ),
+    builtin(
+        "Superstar(n…)",
+        "{0,*,…,*m|*a,*b,…} for the exponents a, b, …, where m is their mex.",
+        ("Superstar(2,3)", "{0|*2,*3}"),
+        |calc, args| {
+            let exponents = args
+                .spread(calc)?
+                .iter()
+                .map(|n| calc.nim_size(n, "each exponent of Superstar"))
+                .collect::<Result<Vec<_>>>()?;
+            if exponents.is_empty() {
+                args.wrong(calc, 0, "at least one exponent")
+            } else {
+                game_from(calc, args, |theory, []| theory.superstar(&exponents))
+            }
+        },
+    ),
+    builtin(
+        "Uptimal(G)",
+        "The expansion of a number plus powers of ^ plus a nimber, as a string. Digit k counts Pow(^,k), and is in parentheses unless it is 0 to 9.",
+        ("Uptimal(^+3.Pow(^,2)+*)", "\"0.13*\""),
+        uptimal,
+    ),
+    builtin(
+        "IsUptimal(G)",
+        "Whether G is a number plus multiples of powers of ^ plus a nimber.",
+        ("IsUptimal(^(1/2))", "false"),
+        |calc, args| {
+            fact_about(calc, args, |theory, g| {
+                Ok(theory.as_sumber(g)?.and_then(|sumber| sumber.uptimal_digits()).is_some())
+            })
+        },
+    ),
+    builtin(
+        "Sumber(G)",
+        "[[[a1,d1],…],a0] for which G is a1.^(d1) + … + a0.*, with 0 < d1 < d2 < ….",
+        ("Sumber({0|v*})", "[[[-1,1],[1,2]],0]"),
+        |calc, args| {
+            let Some(sumber) = sumber_in(calc, args)? else {
+                return args.wrong(calc, 0, "a sumber: a sum of ups ^(d), their negatives and *");
+            };
+            let terms = sumber.terms.into_iter().map(|(d, copies)| Value::list([copies.into(), d.into()]));
+            Ok(Value::list([Value::list(terms), BigInt::from(sumber.nim).into()]))
+        },
+    ),
+    builtin(
+        "IsSumber(G)",
+        "Whether G is a sum of Kao's ups ^(d), their negatives and *, however it was built.",
+        ("IsSumber({0,*|0})", "true"),
+        |calc, args| Ok(sumber_in(calc, args)?.is_some().into()),
+    ),
+    builtin(
+        "IsAllSmall(G)",
+        "Whether, in every follower of G, either both players can move or neither can.",
+        ("IsAllSmall(Tiny(1))", "false"),
+        |calc, args| fact_about(calc, args, |theory, g| Ok(theory.kernel.is_all_small(g))),
+    ),
+    builtin(
+        "IsInfinitesimal(G)",
+        "Whether both stops of G are 0.",
+        ("IsInfinitesimal(Tiny(1))", "true"),
+        |calc, args| fact_about(calc, args, |theory, g| Ok(theory.kernel.is_infinitesimal(g))),
+    ),
+    builtin(
+        "IsNumberish(G)",
+        "Whether G is a number plus an infinitesimal: whether its stops are equal.",
+        ("IsNumberish(2^*)", "true"),
+        |calc, args| fact_about(calc, args, |theory, g| Ok(theory.kernel.is_numberish(g))),
+    ),
+];
+
+pub static STRUCTURE: &[Builtin] = &[
+    builtin(
+        "Describe(G)",
+        "A table of the outcome, stops, mean, temperature, birthday, atomic weight where there is one, and size.",
+        ("Describe({3||2|1})", ""),
+        describe,
+    ),
+    builtin(
+        "OrdinalSum(G, H)",
+        "G:H, in which a move in G removes H, of the canonical forms.",
+        ("OrdinalSum(-1,1)", "-1/2"),
+        |calc, args| game_from(calc, args, |theory, [g, h]| theory.ordinal_sum(g, h)),
+    ),
+    builtin(
+        "ConwayProduct(G, H)",
+        "The product of the canonical forms by the formula for surreal numbers.",
+        ("ConwayProduct(*2,*2)", "*3"),
+        |calc, args| game_from(calc, args, |theory, [g, h]| theory.conway_product(g, h)),
+    ),
+    builtin(
+        "Incentives(G)",
+        "The maximal ones among all GL-G and G-GR.",
+        ("Incentives({3|1})", "[{2|0}]"),
+        |calc, args| games_from(calc, args, |theory, g| theory.incentives(g, &Side::BOTH)),
+    ),
+    builtin("LeftIncentives(G)", "The maximal ones among all GL-G.", ("LeftIncentives(^)", "[v]"), |calc, args| {
+        games_from(calc, args, |theory, g| theory.incentives(g, &[Side::Left]))
+    }),
+    builtin("RightIncentives(G)", "The maximal ones among all G-GR.", ("RightIncentives(^)", "[^*]"), |calc, args| {
+        games_from(calc, args, |theory, g| theory.incentives(g, &[Side::Right]))
+    }),
+    builtin(
+        "Followers(G)",
+        "Every value that can arise from the canonical form of G, itself included.",
+        ("Followers(^)", "[0,*,^]"),
+        |calc, args| games_from(calc, args, Theory::followers),
+    ),
+    builtin(
+        "FollowerCount(G)",
+        "How many followers G has, itself included.",
+        ("FollowerCount({2|1})", "4"),
+        |calc, args| fact_about(calc, args, Theory::follower_count),
+    ),
+    builtin(
+        "IsEven(G)",
+        "Whether every way of playing out the canonical form, in any order, takes an even number of moves.",
+        ("IsEven(1*)", "true"),
+        |calc, args| fact_about(calc, args, |theory, g| Ok(theory.is_odd(g)? == Some(false))),
+    ),
+    builtin(
+        "IsOdd(G)",
+        "Whether every way of playing out the canonical form, in any order, takes an odd number of moves.",
+        ("IsOdd(1/2)", "false"),
+        |calc, args| fact_about(calc, args, |theory, g| Ok(theory.is_odd(g)? == Some(true))),
+    ),
+    builtin("Day(n)", "The games born by day n, for n up to 3.", ("Day(1)", "[-1,0,1,*]"), |calc, args| {
+        match u8::try_from(args.integer(calc, 0)?) {
+            Ok(n @ ..=3) => on_games(calc, args, |theory, []| theory.day(n)).map(|games| calc.list_of(games)),
+            _ => fail("n in Day(n) must be from 0 to 3: more than 10^28 games are born by day 4"),
+        }
+    }),
+];
+
+fn critical(calc: &mut Interpreter, args: &Arguments, side: Side) -> Result<Value> {
+    on_games(calc, args, |theory, [g]| theory.thermograph(g))
+        .map(|graph| Value::list(graph.critical_temperatures(side).into_iter().map(Value::from)))
+}
+
+fn sumber_in(calc: &mut Interpreter, args: &Arguments) -> Result<Option<Sumber>> {
+    let proper = |theory: &mut Theory, [g]: [Game; 1]| -> Limited<_> {
+        if theory.kernel.is_infinitesimal(g) && theory.kernel.greatest_nimber(g) < 2 {
+            theory.as_sumber(g)
+        } else {
+            Ok(None)
+        }
+    };
+    on_games(calc, args, proper)
+}
+
+fn uptimal(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    let g = args.game(calc, 0)?;
+    let Some((digits, nim)) =
+        calc.theory().as_sumber(g)?.and_then(|sumber| Some((sumber.uptimal_digits()?, sumber.nim)))
+    else {
+        return args.wrong(calc, 0, "an uptimal: a number plus multiples of powers of ^ plus a nimber");
+    };
+    let number = rational(&calc.kernel().dyadic(g.shift));
+    let digits: String =
+        digits
+            .iter()
+            .map(|digit| {
+                if u8::try_from(digit).is_ok_and(|digit| digit < 10) { digit.to_string() } else { format!("({digit})") }
+            })
+            .collect();
+    let star = if nim < 2 { "*".repeat(nim as usize) } else { format!("*{nim}") };
+    Ok(Value::text(format!("{number}{}{digits}{star}", if digits.is_empty() { "" } else { "." })))
+}
+
+fn describe(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    let g = args.game(calc, 0)?;
+    let outcome = play::outcome(calc, &Position::of(Part::Value(g)))?;
+    let weight = calc.theory().atomic_weight(g)?.map(|weight| calc.value_of(weight));
+    let theory = calc.theory();
+    let facts = [
+        ("outcome", Some(Value::text(outcome.name()))),
+        ("left stop", Some(theory.kernel.stop(g, Side::Left).into())),
+        ("right stop", Some(theory.kernel.stop(g, Side::Right).into())),
+        ("mean", Some(theory.mean(g)?.into())),
+        ("temperature", Some(theory.temperature(g)?.into())),
+        ("birthday", Some(theory.birthday(g)?.into())),
+        ("atomic weight", weight),
+        ("size (followers)", Some(theory.follower_count(g)?.into())),
+    ];
+    let rows = facts.into_iter().filter_map(|(name, value)| Some(Value::list([Value::text(name), value?])));
+    Ok(Table::value(["property", "value"], rows.collect(), false))
+}

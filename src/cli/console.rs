@@ -1,0 +1,186 @@
+//! The standard streams: results, errors, progress, and lines that a statement asks for.
+
+use super::editing::Editor;
+use super::options::Options;
+use crate::eval::{Channel, Diagnostic, Host, Input, Script, counted};
+use crate::kernel::Progress;
+use crate::render::Format;
+use clap::ColorChoice;
+use std::cell::{Cell, RefCell};
+use std::io::{self, IsTerminal, Write};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use terminal_size::{Height, Width};
+use unicode_width::UnicodeWidthChar;
+
+const CLEAR_LINE: &str = "\r\x1b[K";
+const PROGRESS_AFTER: Duration = Duration::from_secs(1);
+const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+
+pub struct Console {
+    pub input: Input,
+    /// The prompt's editor, once it is open.
+    pub editor: RefCell<Option<Editor>>,
+    /// While this is set, Ctrl-C ends the process: nothing polls while input is awaited.
+    pub is_waiting: Arc<AtomicBool>,
+    /// Standard output failed, and not because its reader had finished.
+    pub lost_output: Cell<bool>,
+    is_terminal: bool,
+    is_json: bool,
+    colour: ColorChoice,
+    /// When the line of progress was last drawn, if it is on the screen.
+    progress: Arc<Mutex<Option<Instant>>>,
+}
+
+impl Console {
+    pub fn new(options: &Options) -> Console {
+        Console {
+            input: Script::input(io::stdin()),
+            editor: RefCell::default(),
+            is_waiting: Arc::default(),
+            lost_output: Cell::new(false),
+            is_terminal: io::stdout().is_terminal(),
+            is_json: options.format == Format::Json,
+            colour: options.color,
+            progress: Arc::default(),
+        }
+    }
+
+    pub fn has_colour(&self) -> bool {
+        match self.colour {
+            ColorChoice::Auto => {
+                is_capable_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            }
+            choice => choice == ColorChoice::Always,
+        }
+    }
+
+    /// What shows progress, if there is a terminal to show it on.
+    pub fn watcher(&self) -> Option<Box<dyn Fn(&Progress) + Send>> {
+        let drawn = self.progress.clone();
+        let watch = move |progress: &Progress| {
+            let Ok(mut drawn) = drawn.lock() else { return };
+            if progress.elapsed >= PROGRESS_AFTER && drawn.is_none_or(|drawn| drawn.elapsed() >= PROGRESS_EVERY) {
+                *drawn = Some(Instant::now());
+                let activity = if progress.activity.is_empty() { "working" } else { progress.activity };
+                let line =
+                    format!("{activity}, {} s, {} MB (Ctrl-C stops)", progress.elapsed.as_secs(), progress.bytes >> 20);
+                let columns =
+                    terminal_size::terminal_size_of(io::stderr()).map_or(80, |(Width(columns), _)| columns.into());
+                let _ = io::stderr()
+                    .write_all(format!("{CLEAR_LINE}{}", fitting_part(&line, columns.max(2) - 1, 1)).as_bytes());
+            }
+        };
+        is_capable_terminal().then(|| Box::new(watch) as _)
+    }
+
+    pub fn clear_progress(&self) {
+        if self.progress.lock().is_ok_and(|mut drawn| drawn.take().is_some()) {
+            let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
+        }
+    }
+
+    /// Columns and rows, if results go to a terminal.
+    fn size(&self) -> Option<(usize, usize)> {
+        self.is_terminal.then(|| {
+            terminal_size::terminal_size_of(io::stdout())
+                .map_or((80, 24), |(Width(columns), Height(rows))| (columns.into(), rows.into()))
+        })
+    }
+
+    fn print(&self, text: &str) -> bool {
+        self.clear_progress();
+        let mut out = io::stdout().lock();
+        let written = out.write_all(text.as_bytes()).and_then(|()| out.write_all(b"\n"));
+        if let Err(cause) = &written
+            && cause.kind() != io::ErrorKind::BrokenPipe
+        {
+            self.lost_output.set(true);
+            self.log(&format!("error: cannot write the output: {cause}"));
+        }
+        written.is_ok()
+    }
+
+    pub fn log(&self, text: &str) {
+        self.clear_progress();
+        // With standard error closed, there is nowhere left to complain.
+        let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    }
+
+    pub fn note(&self, text: &str) {
+        self.log(&if self.has_colour() { format!("\x1b[2mnote: {text}\x1b[0m") } else { format!("note: {text}") });
+    }
+
+    pub fn report(&self, diagnostic: &Diagnostic) {
+        if self.is_json {
+            self.print(&diagnostic.json());
+        } else {
+            // The terminal has echoed `^C` on this line.
+            let fresh = if diagnostic.interrupted && is_capable_terminal() { CLEAR_LINE } else { "" };
+            self.log(&format!("{fresh}{}", diagnostic.text(self.has_colour())));
+        }
+    }
+}
+
+fn is_capable_terminal() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+/// As much of `text` as fills `rows` rows of a terminal.
+fn fitting_part(text: &str, columns: usize, rows: usize) -> &str {
+    let (mut row, mut column) = (0, 0);
+    let overflows = |&(_, letter): &(usize, char)| {
+        let width = letter.width().unwrap_or(0);
+        (row, column) =
+            if letter == '\n' || column + width > columns { (row + 1, width) } else { (row, column + width) };
+        row >= rows
+    };
+    text.char_indices().find(overflows).map_or(text, |(end, _)| &text[..end])
+}
+
+impl Host for Rc<Console> {
+    fn write(&mut self, channel: Channel, text: &str) -> bool {
+        let at_prompt = self.editor.borrow().is_some() && !self.is_json;
+        let screen = self.size().filter(|_| at_prompt && channel == Channel::Result);
+        match screen.filter(|&(columns, rows)| fitting_part(text, columns, rows.max(6) - 1).len() < text.len()) {
+            _ if channel == Channel::Log => self.log(text),
+            None => return self.print(text),
+            Some((columns, rows)) => {
+                let shown = fitting_part(text, columns, rows.max(6) - 4);
+                let rest = &text[shown.len()..];
+                let hidden = if rest.starts_with('\n') {
+                    counted(rest.matches('\n').count(), "more line")
+                } else {
+                    counted(rest.chars().count(), "more character")
+                };
+                self.print(shown);
+                self.note(&format!("… and {hidden}. Type `$ >> out;` to see it all."));
+            }
+        }
+        true
+    }
+
+    fn ask(&mut self, prompt: &str) -> Option<String> {
+        self.clear_progress();
+        if let Some(editor) = self.editor.borrow_mut().as_mut() {
+            return editor.answer(prompt);
+        }
+        if io::stdin().is_terminal() {
+            let _ = io::stderr().write_all(prompt.as_bytes());
+        }
+        self.is_waiting.store(true, Ordering::Relaxed);
+        let line = self.input.borrow_mut().line(&mut |_| false);
+        self.is_waiting.store(false, Ordering::Relaxed);
+        line.ok()?
+    }
+
+    fn complain(&mut self, message: &str) {
+        self.report(&Diagnostic::plain(message));
+    }
+
+    fn width(&self) -> Option<usize> {
+        self.size().map(|(columns, _)| columns)
+    }
+}

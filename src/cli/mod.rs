@@ -1,0 +1,54 @@
+//! The command line: arguments, pipes and the prompt.
+
+mod autosave;
+mod console;
+mod editing;
+mod options;
+mod prompt;
+mod runner;
+
+use crate::eval::Script;
+use options::{Options, Work};
+use runner::{Ending, Runner};
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+#[allow(missing_docs)]
+pub fn main() -> ExitCode {
+    let options = Options::read();
+    if let Some(shell) = options.completions {
+        options::write_completions(shell);
+        return ExitCode::SUCCESS;
+    }
+    let mut runner = Runner::new(&options);
+    let status = run(&mut runner, &options);
+    // The system frees a large worksheet at once, where dropping it piece by piece would take a while.
+    std::mem::forget(runner);
+    ExitCode::from(status)
+}
+
+fn run(runner: &mut Runner, options: &Options) -> u8 {
+    let wants_input = options.work.is_empty() || options.interactive;
+    let wants_prompt = wants_input && std::io::stdin().is_terminal();
+    let mut ending = if options.resume { autosave::resume(runner) } else { Ending::Finished };
+    for (name, value) in &options.set {
+        if ending == Ending::Finished {
+            ending = runner.run_setting(Script::of_text("--set", &format!("{name} := {value};")));
+        }
+    }
+    for work in options.work.iter().chain((wants_input && !wants_prompt).then_some(&Work::Input)) {
+        if ending == Ending::Finished {
+            ending = match work {
+                Work::Text(text) => runner.run(&mut Script::of_text("-e", text)),
+                Work::File(path) => runner.run_file(path),
+                Work::Input => runner.run(&mut Script::new("input", runner.console.input.clone())),
+            };
+        }
+    }
+    match ending {
+        Ending::Unusable => 2,
+        Ending::Finished | Ending::Stopped | Ending::Interrupted if wants_prompt => prompt::run(runner),
+        Ending::Interrupted => 130,
+        Ending::Finished | Ending::Stopped | Ending::Quit => u8::from(runner.has_failed),
+    }
+}

@@ -1,0 +1,65 @@
+//! The interactive prompt.
+
+use super::autosave::{Autosave, data_folder};
+use super::editing::Editor;
+use super::runner::{Ending, Runner};
+use crate::eval::Script;
+use rustyline::error::ReadlineError;
+use std::io::Cursor;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+/// An entry that comes sooner than this was pasted with the one before it.
+const PASTE_GAP: Duration = Duration::from_millis(50);
+
+/// Gives the exit status.
+pub fn run(runner: &mut Runner) -> u8 {
+    let console = runner.console.clone();
+    match Editor::new(data_folder().map(|folder| folder.join("history")), console.has_colour()) {
+        Ok(editor) => console.editor.replace(Some(editor)),
+        Err(cause) => {
+            runner.unusable(format!("cannot use the terminal: {cause}"));
+            return 2;
+        }
+    };
+    console.log(concat!(
+        "upstar ",
+        env!("CARGO_PKG_VERSION"),
+        ". Type a game such as {2|1} + ^, or tutorial, help or quit."
+    ));
+    let (mut autosave, mut script) = (Autosave::default(), Script::of_text("input", ""));
+    autosave.update(runner);
+    loop {
+        let asked = Instant::now();
+        let entry = console
+            .editor
+            .borrow_mut()
+            .as_mut()
+            .map_or(Err(ReadlineError::Eof), |editor| editor.entry(&runner.worksheet));
+        match entry {
+            Ok(text) => script.input = Script::input(Cursor::new(text)),
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Io(cause)) if cause.kind() == std::io::ErrorKind::InvalidData => {
+                console.note("that input was not UTF-8, so it was dropped; check the terminal's encoding");
+                continue;
+            }
+            Err(_) => return 0,
+        }
+        if asked.elapsed() > PASTE_GAP {
+            script.reader.forgive();
+        }
+        runner.worksheet.interpreter.budget().interrupt.store(false, Ordering::Relaxed);
+        let ending = loop {
+            let ending = runner.step(&mut script);
+            // After each statement, as the next one of a paste may run for hours.
+            autosave.update(runner);
+            if let Some(ending) = ending {
+                break ending;
+            }
+        };
+        script.reader.abandon_line();
+        if ending == Ending::Quit {
+            return 0;
+        }
+    }
+}

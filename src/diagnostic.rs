@@ -1,0 +1,121 @@
+//! A failure as it is shown: to a person, with its source line, or as JSON.
+
+use crate::eval::Diagnostic;
+use crate::render::json_string;
+use codespan_reporting::diagnostic::{Diagnostic as Report, Label};
+use codespan_reporting::files::{self, Files};
+use codespan_reporting::term::{self, termcolor::Buffer};
+use std::ops::Range;
+
+/// How much of a long line is shown, in letters.
+const SHOWN: usize = 72;
+
+/// One line of source, cut down to what is near the marked place.
+struct Snippet {
+    name: String,
+    line: usize,
+    column: usize,
+    text: String,
+    marked: Range<usize>,
+}
+
+fn printable(letter: char) -> char {
+    if letter == '\t' {
+        ' '
+    } else if letter.is_control() {
+        '\u{FFFD}'
+    } else {
+        letter
+    }
+}
+
+impl Diagnostic {
+    pub fn plain(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { message: message.into(), place: None, calls: Vec::new(), interrupted: false }
+    }
+
+    fn snippet(&self) -> Option<Snippet> {
+        let place = self.place.as_ref()?;
+        let (line, whole, marked) = place.source.locate(place.span);
+        let (column, length) = (whole[..marked.start].chars().count(), whole[marked.clone()].chars().count());
+        let total = column + whole[marked.start..].chars().count();
+        let skipped = if column + length.min(SHOWN / 2) <= SHOWN {
+            0
+        } else {
+            (column - SHOWN / 3).min(total.saturating_sub(SHOWN))
+        };
+        let mut letters: Vec<char> = whole.chars().skip(skipped).take(SHOWN).map(printable).collect();
+        letters.splice(..usize::from(skipped > 0), (skipped > 0).then_some('…'));
+        letters.extend((skipped + SHOWN < total).then_some('…'));
+        let offset = |index: usize| letters.iter().take(index - skipped).map(|letter| letter.len_utf8()).sum();
+        let marked = offset(column)..offset(column + length);
+        Some(Snippet {
+            name: place.source.name.to_string(),
+            line,
+            column: column + 1,
+            text: letters.into_iter().collect(),
+            marked,
+        })
+    }
+
+    pub fn text(&self, colour: bool) -> String {
+        let message: String =
+            self.message.chars().map(|letter| if letter == '\n' { ' ' } else { printable(letter) }).collect();
+        let Some(snippet) = self.snippet() else {
+            return if colour { format!("\x1b[1;31merror\x1b[0m: {message}") } else { format!("error: {message}") };
+        };
+        let calls =
+            self.calls.iter().map(|call| if call.starts_with('…') { call.clone() } else { format!("in {call}") });
+        let report = Report::error()
+            .with_message(&message)
+            .with_label(Label::primary((), snippet.marked.clone()))
+            .with_notes_iter(calls);
+        let mut buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
+        match term::emit_to_write_style(&mut buffer, &term::Config::default(), &snippet, &report) {
+            Ok(()) => String::from_utf8_lossy(buffer.as_slice()).trim_end().into(),
+            Err(_) => format!("error: {message}"),
+        }
+    }
+
+    pub fn json(&self) -> String {
+        let place = self
+            .snippet()
+            .map(|at| format!(r#","file":{},"line":{},"column":{}"#, json_string(&at.name), at.line, at.column));
+        format!(
+            r#"{{"type":"error","message":{}{},"calls":{}}}"#,
+            json_string(&self.message),
+            place.unwrap_or_default(),
+            serde_json::Value::from(self.calls.clone())
+        )
+    }
+}
+
+impl<'a> Files<'a> for Snippet {
+    type FileId = ();
+    type Name = &'a str;
+    type Source = &'a str;
+
+    fn name(&'a self, (): ()) -> Result<&'a str, files::Error> {
+        Ok(&self.name)
+    }
+
+    fn source(&'a self, (): ()) -> Result<&'a str, files::Error> {
+        Ok(&self.text)
+    }
+
+    fn line_index(&self, (): (), _: usize) -> Result<usize, files::Error> {
+        Ok(0)
+    }
+
+    fn line_number(&self, (): (), _: usize) -> Result<usize, files::Error> {
+        Ok(self.line)
+    }
+
+    fn column_number(&self, (): (), _: usize, _: usize) -> Result<usize, files::Error> {
+        Ok(self.column)
+    }
+
+    fn line_range(&self, (): (), index: usize) -> Result<Range<usize>, files::Error> {
+        if index == 0 { Ok(0..self.text.len()) } else { Err(files::Error::LineTooLarge { given: index, max: 0 }) }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `upstar` command.
+
+fn main() -> std::process::ExitCode {
+    upstar::command_line()
+}
