@@ -185,7 +185,7 @@ fn sort(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
                 .map(|order| order.is_some_and(|order| order.is_lt()));
         };
         let verdict = calc.apply(order, &[x.clone(), y.clone()])?;
-        if matches!(verdict, Value::Boolean(_)) {
+        if verdict.kind() == "boolean" {
             return calc.wrong(&verdict, "f(x,y) in Sort(L, [f])", "a number, negative to put x first");
         }
         Ok::<_, Error>(calc.compare(&verdict, &Value::Integer(0))?.is_some_and(|order| order.is_lt()))

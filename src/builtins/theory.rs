@@ -243,7 +243,7 @@ fn uptimal(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     else {
         return args.wrong(calc, 0, "an uptimal: a number plus multiples of powers of ^ plus a nimber");
     };
-    let number = rational(&calc.kernel().dyadic(g.shift));
+    let number = rational(&calc.kernel().dyadic(g.shift()));
     let digits: String =
         digits
             .iter()

@@ -96,6 +96,9 @@ impl Interpreter {
     #[inline(never)]
     pub(super) fn call_builtin(&mut self, slot: u32, nodes: &[Node], inside: Run) -> Result<Value> {
         let Some((builtin, _)) = self.globals[slot].builtin else { return self.undefined(slot) };
+        if let ([only], Takes::Values) = (nodes, builtin.takes) {
+            return self.eval_some(only).and_then(|value| self.run_builtin(slot, &[value]));
+        }
         let mut values = SmallVec::<[Value; 8]>::new();
         for node in nodes {
             match (builtin.takes, &node.op) {

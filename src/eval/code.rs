@@ -5,6 +5,7 @@ use crate::syntax::ast::{Relation, Stream};
 use crate::syntax::{Source, Span};
 use crate::value::{ClosureForm, Items, Name, Value};
 use num_bigint::BigInt;
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 /// The body of a statement, rule or closure.
@@ -28,6 +29,12 @@ pub struct Procedure {
 pub struct Node {
     pub op: Op,
     pub span: Span,
+}
+
+impl Node {
+    pub fn into_op(mut self) -> Op {
+        std::mem::replace(&mut self.op, Op::Break)
+    }
 }
 
 impl Drop for Node {
@@ -60,6 +67,8 @@ pub enum Op {
     Up(Box<(BigInt, Node)>),
     Add(Pair),
     Subtract(Pair),
+    /// Integers and locals, added and subtracted.
+    Affine(Box<Affine>),
     Product(Pair),
     Divide(Pair),
     Relation(Relation, Pair),
@@ -97,6 +106,15 @@ pub enum Op {
     Guard(Box<Node>),
     /// This is an error for as long as the user has not hidden the built-in in the slot.
     Misread(u32, Box<(String, Node)>),
+}
+
+/// A sum such as `n-k-1`, flattened for when every local in it is an integer.
+pub struct Affine {
+    pub constant: i64,
+    /// Each local's slot, and whether it is added.
+    pub terms: SmallVec<[(u32, bool); 4]>,
+    /// The sum as written, for every other case.
+    pub written: Node,
 }
 
 #[derive(Clone, Copy)]

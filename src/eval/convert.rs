@@ -117,7 +117,11 @@ impl Interpreter {
 
     #[inline(always)]
     pub fn boolean(&mut self, value: &Value, role: impl Display) -> Result<bool> {
-        if let Value::Boolean(truth) = *value { Ok(truth) } else { self.wrong(value, role, "a boolean, true or false") }
+        match value {
+            Value::True => Ok(true),
+            Value::False => Ok(false),
+            _ => self.wrong(value, role, "a boolean, true or false"),
+        }
     }
 
     /// A list's items, a Grundy sequence's values or a table's rows.

@@ -96,9 +96,7 @@ impl Interpreter {
                 }
                 let (value, arguments): (_, Vec<_>) =
                     (self.eval_some(value)?.snapshot(self.budget())?, pattern.into_iter().flatten().collect());
-                self.change_function(slot, |function, budget| {
-                    function.base_cases.entry(&arguments, budget).map(|entry| *entry = value)
-                })
+                self.change_function(slot, |function, budget| function.base_cases.insert(&arguments, value, budget))
             }
             Body::Rule(form, slots) => {
                 let rule = Rule {

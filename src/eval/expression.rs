@@ -15,6 +15,7 @@ impl Interpreter {
         match node.op {
             Op::Integer(n) => Ok(Value::Integer(n)),
             Op::Local(slot) if let Value::Integer(n) = self.stack[self.base + slot] => Ok(Value::Integer(n)),
+            Op::Local(slot) if !self.stack[self.base + slot].is_nothing() => Ok(self.stack[self.base + slot].clone()),
             _ => self.eval_compound(node),
         }
     }
@@ -46,10 +47,16 @@ impl Interpreter {
                 value => return Ok(value.clone()),
             },
             Op::Constant(value) => return Ok(value.clone()),
+            Op::Items(items) => return Ok(Value::List(List::sharing(items.clone()))),
+            Op::Affine(affine) => {
+                return self
+                    .quick_integer(node)
+                    .map_or_else(|| self.eval_compound(&affine.written), |n| Ok(Value::Integer(n)));
+            }
             Op::Add(pair) => self.on_pair(pair, |this, a, b| this.add(a, Side::Left, b)),
             Op::Subtract(pair) => self.on_pair(pair, |this, a, b| this.add(a, Side::Right, b)),
             Op::Relation(relation, pair) => {
-                self.on_pair(pair, |this, a, b| this.relate(*relation, a, b).map(Value::Boolean))
+                self.on_pair(pair, |this, a, b| this.relate(*relation, a, b).map(Value::from))
             }
             Op::CallGlobal(slot, arguments) => self.call_global(*slot, arguments),
             Op::Braces(sides) => self.braces(sides),
@@ -105,8 +112,9 @@ impl Interpreter {
             | Op::CallGlobal(..)
             | Op::Braces(_)
             | Op::If(..)
-            | Op::Index(..) => self.eval(node),
-            Op::Items(items) => Ok(Value::List(List::sharing(items.clone()))),
+            | Op::Index(..)
+            | Op::Items(_)
+            | Op::Affine(_) => self.eval(node),
             Op::Global(slot) => self.global(*slot),
             Op::History(age) => self.earlier_value(*age),
             Op::List(items) => items
@@ -133,7 +141,7 @@ impl Interpreter {
             Op::Tabulate(tabulation) => self.tabulate(tabulation),
             Op::Ranged(_) => fail(LONE_EQUALS),
             Op::Literally(inner) => self.literal(inner),
-            Op::Defined(target) => self.is_defined(*target).map(Value::Boolean),
+            Op::Defined(target) => self.is_defined(*target).map(Value::from),
             Op::Clear(slots) => Ok(self.clear(slots)),
             Op::Let(bindings, body) => {
                 for (slot, value) in bindings {

@@ -25,7 +25,7 @@ pub enum Binding {
 pub struct Function {
     /// Oldest first.
     pub(super) rules: Vec<Rule>,
-    pub(super) base_cases: Keyed<Value>,
+    pub(super) base_cases: Keyed,
 }
 
 pub(super) struct Rule {

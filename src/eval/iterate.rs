@@ -14,6 +14,7 @@ enum Stream {
 }
 
 impl Interpreter {
+    #[inline(always)]
     fn range_end(&mut self, node: Option<&Node>) -> Result<Option<Value>> {
         let Some(node) = node else { return Ok(None) };
         if let Some(n) = self.quick_integer(node) {

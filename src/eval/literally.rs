@@ -55,6 +55,7 @@ impl Interpreter {
                 .try_for_each(|statement| self.eval(statement).map(drop))
                 .and_then(|()| self.literal(last))?,
             Op::Guard(inner) | Op::Literally(inner) => self.literal(inner)?,
+            Op::Affine(affine) => self.literal(&affine.written)?,
             Op::CallGlobal(slot, arguments) => self.literal_global_call(*slot, arguments)?,
             Op::Call(callee, arguments) => {
                 self.eval(callee).and_then(|callee| self.literal_call(&callee, arguments))?
@@ -192,7 +193,7 @@ impl Interpreter {
     fn shape_of(&self, node: &Node) -> Shape {
         match &node.op {
             Op::Braces(_) | Op::Switch(_) | Op::Integer(_) | Op::Constant(Value::Game(_)) => Shape::Game,
-            Op::Add(_) | Op::Subtract(_) => Shape::Sum,
+            Op::Add(_) | Op::Subtract(_) | Op::Affine(_) => Shape::Sum,
             Op::CallGlobal(slot, _)
                 if let Binding::Unbound = self.globals[*slot].binding
                     && let Some((builtin, _)) = self.globals[*slot].builtin

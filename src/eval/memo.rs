@@ -3,80 +3,77 @@
 use crate::kernel::{Budget, Halt, Limited};
 use crate::value::Value;
 use hashbrown::HashTable;
+use std::cell::Cell;
 
-/// A map from lists of values, in order of insertion. Keys must be snapshots.
-pub struct Keyed<T> {
-    /// Each entry's digest and number.
+/// The entries whose keys have one length.
+struct Entries {
+    arity: usize,
+    /// Each entry's digest, and where it starts.
     index: HashTable<(u32, u32)>,
-    /// Where each entry's key ends.
-    ends: Vec<u32>,
-    keys: Vec<Value>,
-    values: Vec<T>,
-}
-
-impl<T> Default for Keyed<T> {
-    fn default() -> Self {
-        Keyed { index: HashTable::new(), ends: Vec::new(), keys: Vec::new(), values: Vec::new() }
-    }
+    /// Each key followed by its value, so that a hit touches one place.
+    cells: Vec<Value>,
 }
 
 fn spread(digest: u32) -> u64 {
     u64::from(digest).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-impl<T> Keyed<T> {
-    pub fn len(&self) -> usize {
-        self.values.len()
-    }
-
-    #[inline]
-    fn key(&self, entry: usize) -> &[Value] {
-        &self.keys[entry.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[entry] as usize]
-    }
-
+impl Entries {
+    /// The cell that holds the value for `key`.
     #[inline]
     fn find(&self, key: &[Value], digest: u32) -> Option<usize> {
-        let found = self
-            .index
-            .find(spread(digest), |entry| entry.0 == digest && Value::all_same(self.key(entry.1 as usize), key));
-        found.map(|entry| entry.1 as usize)
-    }
-
-    #[inline]
-    pub fn get(&self, key: &[Value], budget: &Budget) -> Limited<Option<&T>> {
-        if self.values.is_empty() {
-            return Ok(None);
-        }
-        Ok(self.find(key, Value::digest_all(key, budget)? as u32).map(|entry| &self.values[entry]))
-    }
-
-    pub fn entry(&mut self, key: &[Value], budget: &Budget) -> Limited<&mut T>
-    where
-        T: Default,
-    {
-        let digest = Value::digest_all(key, budget)? as u32;
-        if let Some(entry) = self.find(key, digest) {
-            return Ok(&mut self.values[entry]);
-        }
-        let (end, entry) = (u32::try_from(self.keys.len() + key.len()).map_err(|_| Halt::Memory)?, self.values.len());
-        budget.room(&self.index, 1)?;
-        budget.room(&self.keys, key.len())?;
-        budget.room(&self.values, 1)?;
-        self.index.insert_unique(spread(digest), (digest, entry as u32), |entry| spread(entry.0));
-        self.keys.extend_from_slice(key);
-        self.ends.push(end);
-        self.values.push(T::default());
-        Ok(&mut self.values[entry])
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&[Value], &T)> {
-        self.values.iter().enumerate().map(|(entry, value)| (self.key(entry), value))
+        let is_it = |entry: &(u32, u32)| {
+            entry.0 == digest && Value::all_same(&self.cells[entry.1 as usize..][..key.len()], key)
+        };
+        self.index.find(spread(digest), is_it).map(|entry| entry.1 as usize + key.len())
     }
 }
 
-/// The values for a last argument of 0, 1, 2, …, with a hole where there is none.
+/// A map from lists of values to values. Keys must be snapshots.
+#[derive(Default)]
+pub struct Keyed(Vec<Entries>);
+
+impl Keyed {
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|entries| entries.index.len()).sum()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: &[Value], budget: &Budget) -> Limited<Option<&Value>> {
+        let Some(entries) = self.0.iter().find(|entries| entries.arity == key.len()) else { return Ok(None) };
+        Ok(entries.find(key, Value::digest_all(key, budget)? as u32).map(|cell| &entries.cells[cell]))
+    }
+
+    pub fn insert(&mut self, key: &[Value], value: Value, budget: &Budget) -> Limited<()> {
+        let place = self.0.iter().position(|entries| entries.arity == key.len()).unwrap_or_else(|| {
+            self.0.push(Entries { arity: key.len(), index: HashTable::new(), cells: Vec::new() });
+            self.0.len() - 1
+        });
+        let (entries, digest) = (&mut self.0[place], Value::digest_all(key, budget)? as u32);
+        if let Some(cell) = entries.find(key, digest) {
+            entries.cells[cell] = value;
+            return Ok(());
+        }
+        let start = u32::try_from(entries.cells.len()).map_err(|_| Halt::Memory)?;
+        budget.room(&entries.index, 1)?;
+        budget.room(&entries.cells, key.len() + 1)?;
+        entries.index.insert_unique(spread(digest), (digest, start), |entry| spread(entry.0));
+        entries.cells.extend(key.iter().cloned().chain([value]));
+        Ok(())
+    }
+
+    /// In order of insertion, for each length of key.
+    pub fn iter(&self) -> impl Iterator<Item = (&[Value], &Value)> {
+        self.0.iter().flat_map(|entries| {
+            entries.cells.chunks(entries.arity + 1).map(|entry| (&entry[..entries.arity], &entry[entries.arity]))
+        })
+    }
+}
+
+/// The values for some first arguments and a last one of 0, 1, 2, …, with a hole where there is none.
 #[derive(Default)]
 pub struct Row {
+    pub first: Box<[Value]>,
     pub values: Vec<Value>,
     filled: usize,
 }
@@ -86,16 +83,18 @@ pub struct Row {
 pub struct Memo {
     /// For one argument.
     pub single: Row,
-    /// For more, by the arguments before the last.
-    rows: Keyed<Row>,
-    others: Keyed<Value>,
+    rows: Vec<Row>,
+    row_numbers: Keyed,
+    /// The row last used. A recursion mostly stays in one row, and then nothing is hashed.
+    latest: Cell<usize>,
+    others: Keyed,
     count: usize,
 }
 
 #[inline]
 fn last_index(arguments: &[Value]) -> Option<(usize, &[Value])> {
     match arguments.split_last()? {
-        (&Value::Integer(n), rest) => Some((usize::try_from(n).ok()?, rest)),
+        (&Value::Integer(n), first) => Some((usize::try_from(n).ok()?, first)),
         _ => None,
     }
 }
@@ -105,44 +104,72 @@ impl Memo {
         self.count
     }
 
+    #[inline(always)]
+    pub fn latest_row(&self) -> Option<&Row> {
+        self.rows.get(self.latest.get())
+    }
+
+    /// The row for `first`, which becomes the latest.
+    #[inline(always)]
+    fn row(&self, first: &[Value], budget: &Budget) -> Limited<Option<&Row>> {
+        if first.is_empty() {
+            return Ok(Some(&self.single));
+        }
+        if let Some(row) = self.latest_row().filter(|row| Value::all_same(&row.first, first)) {
+            return Ok(Some(row));
+        }
+        let Some(&Value::Integer(number)) = self.row_numbers.get(first, budget)? else { return Ok(None) };
+        self.latest.set(number as usize);
+        Ok(self.latest_row())
+    }
+
     #[inline]
     pub fn get(&self, arguments: &[Value], budget: &Budget) -> Limited<Option<&Value>> {
-        if let Some((index, rest)) = last_index(arguments) {
-            let row = if rest.is_empty() { Some(&self.single) } else { self.rows.get(rest, budget)? };
-            if let Some(value) = row.and_then(|row| row.values.get(index)).filter(|value| !value.is_nothing()) {
-                return Ok(Some(value));
-            }
+        if let Some((index, first)) = last_index(arguments)
+            && let Some(value) =
+                self.row(first, budget)?.and_then(|row| row.values.get(index)).filter(|value| !value.is_nothing())
+        {
+            return Ok(Some(value));
         }
         self.others.get(arguments, budget)
     }
 
     /// The arguments must be new to it.
     pub fn insert(&mut self, arguments: &[Value], value: Value, budget: &Budget) -> Limited<()> {
-        if let Some((index, rest)) = last_index(arguments).filter(|_| !value.is_nothing()) {
-            // A row grows only while it stays fairly full.
-            let (slack, filled) = if rest.is_empty() {
-                (1 << 12, self.single.filled)
-            } else {
-                (8, self.rows.get(rest, budget)?.map_or(0, |row| row.filled))
-            };
-            if index < 4 * filled + slack {
-                let row = if rest.is_empty() { &mut self.single } else { self.rows.entry(rest, budget)? };
-                budget.room(&row.values, (index + 1).saturating_sub(row.values.len()))?;
-                row.values.resize(row.values.len().max(index + 1), Value::Nothing);
-                (row.values[index], row.filled, self.count) = (value, row.filled + 1, self.count + 1);
-                return Ok(());
-            }
+        match self.row_with_room(arguments, budget)?.filter(|_| !value.is_nothing()) {
+            Some((row, index)) => (row.values[index], row.filled) = (value, row.filled + 1),
+            None => self.others.insert(arguments, value, budget)?,
         }
-        *self.others.entry(arguments, budget)? = value;
         self.count += 1;
         Ok(())
     }
 
+    /// A row grows only while it stays fairly full.
+    #[inline(always)]
+    fn row_with_room(&mut self, arguments: &[Value], budget: &Budget) -> Limited<Option<(&mut Row, usize)>> {
+        let Some((index, first)) = last_index(arguments) else { return Ok(None) };
+        let filled = self.row(first, budget)?.map(|row| row.filled);
+        if index >= 4 * filled.unwrap_or(0) + if first.is_empty() { 1 << 12 } else { 8 } {
+            return Ok(None);
+        }
+        if filled.is_none() {
+            budget.room(&self.rows, 1)?;
+            self.row_numbers.insert(first, self.rows.len().into(), budget)?;
+            self.latest.set(self.rows.len());
+            self.rows.push(Row { first: first.into(), ..Row::default() });
+        }
+        let row = if first.is_empty() { &mut self.single } else { &mut self.rows[self.latest.get()] };
+        while row.values.len() <= index {
+            budget.room(&row.values, 1)?;
+            row.values.push(Value::Nothing);
+        }
+        Ok(Some((row, index)))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Vec<Value>, &Value)> {
-        let rows = [(&[][..], &self.single)].into_iter().chain(self.rows.iter());
-        let dense = rows.flat_map(|(rest, row)| {
+        let dense = [&self.single].into_iter().chain(&self.rows).flat_map(|row| {
             let filled = row.values.iter().enumerate().filter(|(_, value)| !value.is_nothing());
-            filled.map(move |(index, value)| (rest.iter().cloned().chain([index.into()]).collect(), value))
+            filled.map(|(index, value)| (row.first.iter().cloned().chain([index.into()]).collect(), value))
         });
         dense.chain(self.others.iter().map(|(key, value)| (key.to_vec(), value)))
     }

@@ -26,7 +26,7 @@ impl Interpreter {
         let small = a
             .small_game()
             .zip(b.small_game())
-            .filter(|(g, h)| !g.is_number() || !h.is_number() || g.shift.small_sum(side.orient(h.shift)).is_some());
+            .filter(|(g, h)| !g.is_number() || !h.is_number() || g.shift().small_sum(side.orient(h.shift())).is_some());
         let (g, h) = match (a, b) {
             _ if let Some(games) = small => games,
             (Value::Text(_), _) | (_, Value::Text(_)) if side == Side::Left && !a.is_nothing() && !b.is_nothing() => {

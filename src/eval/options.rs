@@ -2,7 +2,7 @@
 
 use super::code::{Node, Op};
 use super::{Interpreter, Result};
-use crate::kernel::{Game, deep};
+use crate::kernel::{Game, MAX_ITEMS, deep};
 use crate::value::Value;
 
 impl Interpreter {
@@ -39,6 +39,10 @@ impl Interpreter {
 
     #[inline(always)]
     fn push_option(&mut self, g: Game) -> Result<()> {
+        if self.options.len() < self.options.capacity().min(MAX_ITEMS) {
+            self.options.push(g);
+            return Ok(());
+        }
         Ok(self.tables.theory.kernel.budget.push(&mut self.options, g)?)
     }
 

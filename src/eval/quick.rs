@@ -5,6 +5,7 @@
 
 use super::Interpreter;
 use super::code::{Node, Op};
+use super::memo::{Memo, Row};
 use super::operators::holds;
 use crate::kernel::Game;
 use crate::syntax::ast::Relation;
@@ -26,7 +27,17 @@ impl Interpreter {
 
     #[inline(always)]
     pub(super) fn quick_integer(&self, node: &Node) -> Option<i64> {
-        self.leaf_integer(node).or_else(|| self.compound_integer(node))
+        match &node.op {
+            Op::Affine(affine) => affine.terms.iter().try_fold(affine.constant, |total, &(slot, is_added)| match self
+                .stack
+                .get(self.base + slot as usize)?
+            {
+                &Value::Integer(n) if is_added => total.checked_add(n),
+                &Value::Integer(n) => total.checked_sub(n),
+                _ => None,
+            }),
+            _ => self.leaf_integer(node).or_else(|| self.compound_integer(node)),
+        }
     }
 
     fn compound_integer(&self, node: &Node) -> Option<i64> {
@@ -78,24 +89,29 @@ impl Interpreter {
         }
     }
 
-    /// A remembered call of one integer, or a local or constant.
+    /// A remembered call, or a local or constant.
     #[inline(always)]
     pub(super) fn quick_game(&self, node: &Node) -> Option<Game> {
         match &node.op {
-            Op::CallGlobal(slot, arguments)
-                if let [argument] = &arguments[..]
-                    && self.globals.is_read(*slot) =>
-            {
-                self.globals[*slot]
-                    .memo
-                    .single
-                    .values
-                    .get(usize::try_from(self.quick_integer(argument)?).ok()?)?
-                    .small_game()
+            Op::CallGlobal(slot, arguments) if self.globals.is_read(*slot) => {
+                let (memo, (last, first)) = (&self.globals[*slot].memo, arguments.split_last()?);
+                let row = if first.is_empty() { &memo.single } else { self.quick_row(memo, first)? };
+                row.values.get(usize::try_from(self.quick_integer(last)?).ok()?)?.small_game()
             }
             Op::Constant(value) => value.small_game(),
             &Op::Integer(n) => Value::Integer(n).small_game(),
             _ => self.local(node)?.small_game(),
         }
+    }
+
+    /// The latest row, if it is the one for these first arguments.
+    #[inline(never)]
+    fn quick_row<'a>(&self, memo: &'a Memo, first: &[Node]) -> Option<&'a Row> {
+        let is_same = |(known, node): (&Value, &Node)| match (known, self.local(node)) {
+            (_, Some(value)) => known.same(value),
+            (&Value::Integer(n), None) => self.quick_integer(node) == Some(n),
+            _ => false,
+        };
+        memo.latest_row().filter(|row| row.first.len() == first.len() && row.first.iter().zip(first).all(is_same))
     }
 }

@@ -1,6 +1,6 @@
 //! From the syntax tree to code. Names are looked up here, once, and what the grammar let through is checked.
 
-use super::code::{Code, Node, Op, Target, Type};
+use super::code::{Affine, Code, Node, Op, Target, Type};
 use super::scopes::{Layout, Scopes};
 use super::{Interpreter, Result, fail};
 use crate::kernel::deep;
@@ -8,6 +8,7 @@ use crate::syntax::ast::{Binary, Block, Expr, Kind, Prefix, Word};
 use crate::syntax::{Mistake, Source, Span};
 use crate::value::number::read_digits;
 use crate::value::{Items, Value};
+use smallvec::{SmallVec, smallvec};
 use std::rc::Rc;
 
 const LEVELS_BETWEEN_GUARDS: usize = 16;
@@ -207,8 +208,8 @@ impl Resolver<'_> {
             Binary::And => Op::And(pair()?),
             Binary::Relation(relation) => Op::Relation(relation, pair()?),
             Binary::Range => Op::Range(pair()?),
-            Binary::Add => Op::Add(pair()?),
-            Binary::Subtract => Op::Subtract(pair()?),
+            Binary::Add => flattened(Node { op: Op::Add(pair()?), span }),
+            Binary::Subtract => flattened(Node { op: Op::Subtract(pair()?), span }),
             Binary::Divide => Op::Divide(pair()?),
             Binary::Product => {
                 pair().map(|pair| self.unless_method(Node { op: Op::Product(pair), span }, left, right))?
@@ -221,6 +222,28 @@ impl Resolver<'_> {
             Binary::Closure => self.arrow(left, right, span)?,
             Binary::Equals => return fail(LONE_EQUALS),
         })
+    }
+}
+
+/// A sum or difference, in the quick form if it has only locals and integers.
+fn flattened(written: Node) -> Op {
+    let parts = |node: &Node| match &node.op {
+        &Op::Integer(n) => Some((n, SmallVec::new())),
+        &Op::Local(slot) | &Op::Bound(slot) => Some((0, smallvec![(slot.try_into().ok()?, true)])),
+        Op::Affine(affine) => Some((affine.constant, affine.terms.clone())),
+        _ => None,
+    };
+    let flat = || {
+        let (Op::Add(pair) | Op::Subtract(pair), adds) = (&written.op, matches!(written.op, Op::Add(_))) else {
+            return None;
+        };
+        let ((a, mut terms), (b, more)) = (parts(&pair[0])?, parts(&pair[1])?);
+        terms.extend(more.into_iter().map(|(slot, is_added)| (slot, is_added == adds)));
+        (if adds { a.checked_add(b) } else { a.checked_sub(b) }).zip((!terms.is_empty()).then_some(terms))
+    };
+    match flat() {
+        Some((constant, terms)) => Op::Affine(Box::new(Affine { constant, terms, written })),
+        None => written.into_op(),
     }
 }
 
@@ -246,7 +269,10 @@ fn type_named(word: &Word) -> Result<Type> {
         "String" => Type::Kind("string"),
         "Boolean" => Type::Kind("boolean"),
         _ => {
-            return mistake("after `is` comes Integer, Number, Game, CanonicalGame, List, String or Boolean", word.span);
+            return mistake(
+                "after `is` comes Integer, Number, Game, CanonicalGame, List, String or Boolean",
+                word.span,
+            );
         }
     })
 }

@@ -30,7 +30,7 @@ impl Resolver<'_> {
     }
 
     /// Catches `G.Mean` and `G.Cool(1)`, which is how the current CGSuite calls them.
-    pub fn unless_method(&mut self, mut product: Node, left: &Expr, right: &Expr) -> Op {
+    pub fn unless_method(&mut self, product: Node, left: &Expr, right: &Expr) -> Op {
         let (callee, arguments) = match &right.kind {
             Kind::Call(callee, arguments) => (&**callee, Some(arguments)),
             _ => (right, None),
@@ -53,7 +53,7 @@ impl Resolver<'_> {
                 )),
             );
         }
-        std::mem::replace(&mut product.op, Op::Break)
+        product.into_op()
     }
 
     pub fn assignment(&mut self, target: &Expr, value: &Expr) -> Result<Op> {

@@ -42,10 +42,10 @@ impl Kernel {
         self.budget.reserve(size_of_val(options))?;
         let (mut kept, mut places) = (Options::new(), [0u32; 64]);
         for g in options.iter().map(|&g| side.orient(g)) {
-            let place = &mut places[(g.shape.0.wrapping_mul(0x9E37_79B9) >> 26) as usize];
+            let place = &mut places[(g.shape().0.wrapping_mul(0x9E37_79B9) >> 26) as usize];
             match kept.get_mut(*place as usize) {
-                Some(rival) if rival.shape == g.shape => {
-                    if self.compare_shifts(g.shift, rival.shift).is_gt() {
+                Some(rival) if rival.shape() == g.shape() => {
+                    if self.compare_shifts(g.shift(), rival.shift()).is_gt() {
                         *rival = g;
                     }
                 }
@@ -60,7 +60,7 @@ impl Kernel {
 
     /// Strong options first, by a rule that depends on the handles alone, as interning needs.
     pub(super) fn sort_by_strength(&self, options: &mut [Game]) {
-        options.sort_unstable_by_key(|g| (Reverse(g.shift), g.shape));
+        options.sort_unstable_by_key(|g| Reverse(g.word() as i64));
     }
 
     fn drop_dominated(&mut self, options: &mut Options) -> Limited<()> {
@@ -91,8 +91,8 @@ impl Kernel {
     fn best_bound(&mut self, options: &[Game]) -> Option<Bound> {
         let mut best: Option<Bound> = None;
         for g in options {
-            let (reach, capped) = self.extent(g.shape);
-            let bound = (self.add_shifts(g.shift, -reach), capped[1]);
+            let (reach, capped) = self.extent(g.shape());
+            let bound = (self.add_shifts(g.shift(), -reach), capped[1]);
             if best.is_none_or(|best| self.compare_shifts(bound.0, best.0).then(bound.1.cmp(&best.1)).is_gt()) {
                 best = Some(bound);
             }
@@ -137,7 +137,7 @@ impl Kernel {
             options.iter_mut().for_each(|g| *g = self.translate(*g, by));
         }
         let draft = Draft { sides: [&sides[0], &sides[1]], extent: (reach, [!left.1, !right.1]) };
-        Ok(Game { shift: centre, ..self.finish(&draft)? })
+        Ok(Game::new(self.finish(&draft)?.shape(), centre))
     }
 
     fn finish(&mut self, draft: &Draft) -> Limited<Game> {
@@ -168,8 +168,8 @@ impl Kernel {
                 continue;
             };
             // A reply that is a number has no option worth having: the draft is not a number.
-            for slot in self.left_slots(reply.shape)? {
-                let replacement = self.translate(self.store.options[slot], reply.shift);
+            for slot in self.left_slots(reply.shape())? {
+                let replacement = self.translate(self.store.options[slot], reply.shift());
                 if seen.insert(replacement) {
                     replacements.push(replacement);
                 }
@@ -183,8 +183,8 @@ impl Kernel {
 
     /// A Right option of `g` that is at most the draft, as `side` sees it. A number never reverses in a non-number.
     fn reversing_reply(&mut self, g: Game, side: Side, draft: &Draft) -> Limited<Option<Game>> {
-        for slot in self.left_slots(-g.shape)? {
-            let negated = self.translate(self.store.options[slot], -g.shift);
+        for slot in self.left_slots(-g.shape())? {
+            let negated = self.translate(self.store.options[slot], -g.shift());
             if self.nonnegative_with_draft(side, draft, negated)? {
                 return Ok(Some(-negated));
             }
@@ -197,7 +197,7 @@ impl Kernel {
     fn nonnegative_with_draft(&mut self, side: Side, draft: &Draft, g: Game) -> Limited<bool> {
         let (reach, capped) = draft.extent;
         let extent = (reach, [capped[side as usize], capped[side.other() as usize]]);
-        match self.by_stops(extent, self.extent(g.shape), g.shift) {
+        match self.by_stops(extent, self.extent(g.shape()), g.shift()) {
             Some(answer) => Ok(answer),
             None => self.nonnegative_with_draft_by_play(side, draft, g),
         }

@@ -65,15 +65,15 @@ impl Kernel {
     /// What `g` adds to its number, if that is ups and a nimber.
     #[inline]
     pub fn as_up_star(&self, g: Game) -> Option<UpStar> {
-        (g.is_number() || g.shape.is_closed()).then(|| {
-            let traits = &self.store.traits[g.shape.index()];
-            UpStar { ups: g.shape.side().orient(traits.height as i64), nim: traits.nim }
+        (g.is_number() || g.shape().is_closed()).then(|| {
+            let traits = &self.store.traits[g.shape().index()];
+            UpStar { ups: g.shape().side().orient(traits.height as i64), nim: traits.nim }
         })
     }
 
     #[inline]
     pub fn as_nimber(&self, g: Game) -> Option<u64> {
-        self.as_up_star(g).filter(|form| form.ups == 0 && g.shift == Shift::ZERO).map(|form| form.nim)
+        self.as_up_star(g).filter(|form| form.ups == 0 && g.shift() == Shift::ZERO).map(|form| form.nim)
     }
 
     #[cold]
@@ -107,7 +107,7 @@ impl Kernel {
                 (&[a, b], [Game::ZERO]) if a.min(b) == Game::ZERO && self.as_nimber(a.max(b)) == Some(1) => {
                     UpStar { ups: 1, nim: 1 }
                 }
-                ([Game::ZERO], &[reply]) if reply.shift == Shift::ZERO && !reply.is_number() => {
+                ([Game::ZERO], &[reply]) if reply.shift() == Shift::ZERO && !reply.is_number() => {
                     match self.as_up_star(-reply) {
                         Some(right) if right.ups >= 0 => right.plus(UpStar { ups: 1, nim: 1 })?,
                         _ => continue,
@@ -123,9 +123,9 @@ impl Kernel {
     /// The mex rule: if every option is x plus a nimber, and both sides lack the same least one, *m, the game is x + *m.
     /// The options are given as to `intern`, in any order.
     pub(super) fn mex_rule(&mut self, sides: [&[Game]; 2]) -> Limited<Option<Game>> {
-        let Some(shift) = sides[0].first().map(|g| g.shift) else { return Ok(None) };
+        let Some(shift) = sides[0].first().map(|g| g.shift()) else { return Ok(None) };
         let mex = |options: &[Game], shift: Shift| {
-            let nim = |g: &Game| self.as_nimber(g.centred()).filter(|_| g.shift == shift);
+            let nim = |g: &Game| self.as_nimber(g.centred()).filter(|_| g.shift() == shift);
             options.iter().all(|g| nim(g).is_some()).then(|| {
                 let mut seen: SmallVec<[bool; 64]> = smallvec![false; options.len() + 1];
                 for k in options.iter().filter_map(nim).filter(|&k| k <= options.len() as u64) {
@@ -135,7 +135,7 @@ impl Kernel {
             })
         };
         match mex(sides[0], shift) {
-            Some(m) if m > 0 && mex(sides[1], -shift) == Some(m) => Ok(Some(Game { shift, ..self.nimber(m)? })),
+            Some(m) if m > 0 && mex(sides[1], -shift) == Some(m) => Ok(Some(Game::new(self.nimber(m)?.shape(), shift))),
             _ => Ok(None),
         }
     }
@@ -158,7 +158,7 @@ impl Kernel {
         let remote = (nim | 1) + 1;
         if form.nim > remote {
             let nearer = self.up_star(UpStar { nim: remote, ..form })?;
-            return self.nonnegative(nearer.shape, other, x).map(Some);
+            return self.nonnegative(nearer.shape(), other, x).map(Some);
         }
         Ok(None)
     }

@@ -19,11 +19,11 @@ impl Kernel {
         let (mut pending, mut arena) = (roots, Vec::new());
         live[0] = true;
         while let Some(g) = pending.pop() {
-            keep_number(g.shift);
-            if std::mem::replace(&mut live[g.shape.index()], true) {
+            keep_number(g.shift());
+            if std::mem::replace(&mut live[g.shape().index()], true) {
                 continue;
             }
-            let stored = g.shape.side().orient(g.shape);
+            let stored = g.shape().side().orient(g.shape());
             let mut first = [UNLISTED; 2];
             if !stored.is_closed() {
                 let start = arena.len();

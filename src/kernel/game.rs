@@ -2,7 +2,7 @@
 
 use super::Shift;
 use smallvec::SmallVec;
-use std::hash::{Hash, Hasher};
+
 use std::ops::Neg;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,45 +77,57 @@ impl Neg for Shape {
 
 /// A game value: a shape moved by a number. Two games of one kernel are equal exactly when their handles are.
 /// The derived order is that of the handles, and has no meaning in the theory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(align(8))]
-pub struct Game {
-    pub shape: Shape,
-    /// Midway between the stops.
-    pub shift: Shift,
-}
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Game(u64);
 
 pub type Options = SmallVec<[Game; 16]>;
 
 impl Game {
     pub const ZERO: Game = Game::number(Shift::ZERO);
 
+    /// One word rather than two fields, so that it travels in one register.
+    #[inline(always)]
+    pub const fn new(shape: Shape, shift: Shift) -> Game {
+        Game((shift.0 as u32 as u64) << 32 | shape.0 as u64)
+    }
+
     #[inline(always)]
     pub const fn number(shift: Shift) -> Game {
-        Game { shape: Shape::ZERO, shift }
+        Game::new(Shape::ZERO, shift)
+    }
+
+    #[inline(always)]
+    pub fn shape(self) -> Shape {
+        Shape(self.0 as u32)
+    }
+
+    /// The number midway between its stops.
+    #[inline(always)]
+    pub fn shift(self) -> Shift {
+        Shift((self.0 >> 32) as i32)
     }
 
     #[inline(always)]
     pub fn is_number(self) -> bool {
-        self.shape == Shape::ZERO
+        self.shape() == Shape::ZERO
     }
 
     /// The translate whose stops are opposite numbers.
     #[inline(always)]
     pub fn centred(self) -> Game {
-        self.shape.into()
+        self.shape().into()
     }
 
     #[inline(always)]
     pub fn word(self) -> u64 {
-        u64::from(self.shift.0 as u32) << 32 | u64::from(self.shape.0)
+        self.0
     }
 }
 
 impl From<Shape> for Game {
     #[inline(always)]
     fn from(shape: Shape) -> Game {
-        Game { shape, shift: Shift::ZERO }
+        Game::new(shape, Shift::ZERO)
     }
 }
 
@@ -123,13 +135,6 @@ impl Neg for Game {
     type Output = Game;
     #[inline(always)]
     fn neg(self) -> Game {
-        Game { shape: -self.shape, shift: -self.shift }
-    }
-}
-
-impl Hash for Game {
-    #[inline(always)]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.word());
+        Game::new(-self.shape(), -self.shift())
     }
 }

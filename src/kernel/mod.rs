@@ -14,6 +14,7 @@ mod listing;
 mod machine;
 mod order;
 mod order_cache;
+mod pairs;
 mod shift;
 mod store;
 mod sum;
@@ -36,6 +37,6 @@ pub struct Kernel {
     store: store::Store,
     order: order_cache::OrderCache,
     draft_order: HashMap<(Game, Side), bool>,
-    sums: HashMap<(Shape, Shape), Game>,
+    sums: pairs::PairMap,
     listing: HashMap<(Game, Game), std::cmp::Ordering>,
 }

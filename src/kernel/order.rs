@@ -55,8 +55,8 @@ impl Kernel {
 
     #[inline(always)]
     pub fn sum_is_nonnegative(&mut self, g: Game, h: Game) -> Limited<bool> {
-        let x = self.add_shifts(g.shift, h.shift);
-        self.nonnegative(g.shape, h.shape, x)
+        let x = self.add_shifts(g.shift(), h.shift());
+        self.nonnegative(g.shape(), h.shape(), x)
     }
 
     #[inline(always)]
@@ -124,7 +124,7 @@ impl Kernel {
         let slots = self.left_slots(a)?;
         self.budget.steps(slots.len())?;
         for slot in slots {
-            if self.sum_is_nonnegative(self.store.options[slot], Game { shape: b, shift: x })? {
+            if self.sum_is_nonnegative(self.store.options[slot], Game::new(b, x))? {
                 return Ok(true);
             }
         }

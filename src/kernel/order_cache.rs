@@ -1,5 +1,6 @@
 //! Remembered comparisons. Without them, comparison is exponential in the size of the shared graph.
 
+use super::pairs::{pair, slot};
 use super::{Budget, Limited, Shape, Shift};
 use hashbrown::HashMap;
 
@@ -30,15 +31,10 @@ impl Default for OrderCache {
     }
 }
 
-#[inline(always)]
-fn pair(a: Shape, b: Shape) -> u64 {
-    u64::from(a.0) << 32 | u64::from(b.0)
-}
-
 impl OrderCache {
     #[inline(always)]
     fn slot(&self, pair: u64) -> usize {
-        (pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - self.bits)) as usize
+        slot(pair, self.bits)
     }
 
     #[inline(always)]

@@ -133,7 +133,7 @@ impl Kernel {
     }
 
     pub fn as_number(&self, g: Game) -> Option<Dyadic> {
-        g.is_number().then(|| self.dyadic(g.shift))
+        g.is_number().then(|| self.dyadic(g.shift()))
     }
 
     pub fn as_integer(&self, g: Game) -> Option<Dyadic> {
@@ -165,6 +165,6 @@ impl Kernel {
     /// `g` plus a number.
     #[inline(always)]
     pub fn translate(&mut self, g: Game, by: Shift) -> Game {
-        Game { shape: g.shape, shift: self.add_shifts(g.shift, by) }
+        Game::new(g.shape(), self.add_shifts(g.shift(), by))
     }
 }

@@ -88,32 +88,32 @@ impl Kernel {
         if let Some(x) = self.as_number(g) {
             return Ok(x.option(side).map(|option| self.number(&option)).into_iter().collect());
         }
-        let slots = self.left_slots(side.orient(g.shape))?;
+        let slots = self.left_slots(side.orient(g.shape()))?;
         self.budget.reserve_items::<Game>(slots.len())?;
-        Ok(slots.map(|slot| self.translate(side.orient(self.store.options[slot]), g.shift)).collect())
+        Ok(slots.map(|slot| self.translate(side.orient(self.store.options[slot]), g.shift())).collect())
     }
 
     pub fn stop(&self, g: Game, side: Side) -> Dyadic {
-        &self.dyadic(g.shift) + &self.dyadic(side.orient(self.store.record(g.shape).reach))
+        &self.dyadic(g.shift()) + &self.dyadic(side.orient(self.store.record(g.shape()).reach))
     }
 
     /// Whether `g` is infinitesimally close to a number.
     pub fn is_numberish(&self, g: Game) -> bool {
-        self.store.record(g.shape).reach == Shift::ZERO
+        self.store.record(g.shape()).reach == Shift::ZERO
     }
 
     pub fn is_infinitesimal(&self, g: Game) -> bool {
-        g.shift == Shift::ZERO && self.is_numberish(g)
+        g.shift() == Shift::ZERO && self.is_numberish(g)
     }
 
     /// Whether 0 is the only number among the followers of `g`.
     pub fn is_all_small(&self, g: Game) -> bool {
-        g.shift == Shift::ZERO && self.store.traits[g.shape.index()].all_small
+        g.shift() == Shift::ZERO && self.store.traits[g.shape().index()].all_small
     }
 
     /// The greatest n for which a follower of `g` is a number plus ups plus *n.
     pub fn greatest_nimber(&self, g: Game) -> u64 {
-        self.store.traits[g.shape.index()].nim
+        self.store.traits[g.shape().index()].nim
     }
 
     /// The shape with these canonical options: Left's, and the negatives of Right's, each sorted by `strength`.
@@ -132,7 +132,7 @@ impl Kernel {
         }
         let mut traits = Traits { all_small: true, ..Traits::default() };
         for &option in sides[0].iter().chain(sides[1]) {
-            let Traits { height, nim, .. } = store.traits[option.shape.index()];
+            let Traits { height, nim, .. } = store.traits[option.shape().index()];
             traits.height = traits.height.max(height.saturating_add(1));
             traits.nim = traits.nim.max(nim);
             traits.all_small &= self.is_all_small(option);

@@ -7,16 +7,16 @@ use num_traits::{Signed, ToPrimitive};
 impl Kernel {
     #[inline(always)]
     pub fn add(&mut self, g: Game, h: Game) -> Limited<Game> {
-        let shift = self.add_shifts(g.shift, h.shift);
+        let shift = self.add_shifts(g.shift(), h.shift());
         if g.is_number() || h.is_number() {
-            return Ok(Game { shape: g.shape.max(h.shape), shift });
+            return Ok(Game::new(g.shape().max(h.shape()), shift));
         }
         // A sum and its negative share one entry.
-        let (a, b) = (g.shape.min(h.shape), g.shape.max(h.shape));
+        let (a, b) = (g.shape().min(h.shape()), g.shape().max(h.shape()));
         let side = if a == -a { b.side() } else { a.side() };
         let key = (side.orient(a), side.orient(b));
-        let sum = match self.sums.get(&key) {
-            Some(&sum) => sum,
+        let sum = match self.sums.get(key.0, key.1) {
+            Some(sum) => sum,
             None => self.add_shapes(key.0, key.1)?,
         };
         Ok(self.translate(side.orient(sum), shift))
@@ -39,7 +39,7 @@ impl Kernel {
                 self.make_undominated(&mut sides)
             })?
         };
-        self.budget.remember(&mut self.sums, (a, b), sum)
+        self.sums.insert(a, b, sum, &self.budget).map(|()| sum)
     }
 
     /// Left's undominated options of `a + b`. Moves in one summand are incomparable already, as it is canonical.
@@ -82,7 +82,7 @@ impl Kernel {
     pub fn multiple(&mut self, n: &BigInt, g: Game) -> Limited<Game> {
         let side = if n.is_negative() { Side::Right } else { Side::Left };
         let (n, g) = (n.abs(), side.orient(g));
-        let (copies, x) = (super::Dyadic::new(n.clone(), 0), self.dyadic(g.shift));
+        let (copies, x) = (super::Dyadic::new(n.clone(), 0), self.dyadic(g.shift()));
         let x = self.budget.arithmetic(copies.bits() + x.bits(), move || &copies * &x)?;
         let shift = self.shift(&x);
         let total = match self.as_up_star(g) {

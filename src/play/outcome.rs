@@ -77,7 +77,7 @@ impl Summands {
         for &g in &self.games {
             let Some(sumber) = theory.as_sumber(g)? else { return Ok(None) };
             total.add(&sumber);
-            number = &number + &theory.kernel.dyadic(g.shift);
+            number = &number + &theory.kernel.dyadic(g.shift());
         }
         Ok(Some(if number.is_zero() { total.sign() } else { Some(number.cmp(&Dyadic::ZERO)) }))
     }

@@ -97,11 +97,11 @@ fn attempt(
 /// Adds `g` to a sum, merging numbers and closed forms and cancelling inverses.
 fn include(theory: &mut Theory, sum: &mut Sum, g: Game) -> Limited<()> {
     let kernel = &mut theory.kernel;
-    sum.number = kernel.add_shifts(sum.number, g.shift);
-    let mut part = g.shape;
+    sum.number = kernel.add_shifts(sum.number, g.shift());
+    let mut part = g.shape();
     let is_closed = |shape: Shape| shape != Shape::ZERO && kernel.as_up_star(shape.into()).is_some();
     if let Some(index) = sum.parts.iter().position(|&other| other == -part || is_closed(part) && is_closed(other)) {
-        part = kernel.add(sum.parts.remove(index).into(), part.into())?.shape;
+        part = kernel.add(sum.parts.remove(index).into(), part.into())?.shape();
     }
     if part != Shape::ZERO {
         sum.parts.insert(sum.parts.partition_point(|&other| other < part), part);
@@ -155,10 +155,7 @@ impl Search {
     fn glance(&mut self, theory: &mut Theory, sum: &Sum) -> Limited<Result<bool, Dyadic>> {
         if sum.parts.len() <= 2 {
             let part = |index: usize| sum.parts.get(index).copied().unwrap_or_default();
-            return theory
-                .kernel
-                .sum_is_nonnegative(Game { shape: part(0), shift: sum.number }, part(1).into())
-                .map(Ok);
+            return theory.kernel.sum_is_nonnegative(Game::new(part(0), sum.number), part(1).into()).map(Ok);
         }
         if let Some(&[too_little, enough]) = self.known.get(&sum.parts) {
             if enough.is_some_and(|enough| theory.kernel.compare_shifts(sum.number, enough).is_ge()) {

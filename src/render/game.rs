@@ -68,7 +68,7 @@ impl Printer<'_> {
             return Ok(Form::Closed(form));
         }
         if self.notation != Notation::Saved
-            && let Some((side, name)) = self.theory.name(g.shape)?
+            && let Some((side, name)) = self.theory.name(g.shape())?
         {
             return Ok(Form::Named(side, name));
         }
@@ -78,10 +78,10 @@ impl Printer<'_> {
     /// A game inside another: by its name if it has one.
     fn inner(&mut self, g: Game, layout: &mut Layout) -> Limited<()> {
         let Some((number, part)) = layout.sharing.find(g) else { return deep(|| self.written_out(g, layout)) };
-        let side = if part.shape == g.shape { Side::Left } else { Side::Right };
+        let side = if part.shape() == g.shape() { Side::Left } else { Side::Right };
         self.sign(side, true)?;
         self.part_name(number)?;
-        let gap = &self.theory.kernel.dyadic(g.shift) - &self.theory.kernel.dyadic(side.orient(part.shift));
+        let gap = &self.theory.kernel.dyadic(g.shift()) - &self.theory.kernel.dyadic(side.orient(part.shift()));
         if gap.is_zero() {
             return Ok(());
         }
@@ -90,7 +90,7 @@ impl Printer<'_> {
     }
 
     fn written_out(&mut self, g: Game, layout: &mut Layout) -> Limited<()> {
-        let (x, signs) = (self.theory.kernel.dyadic(g.shift), self.signs());
+        let (x, signs) = (self.theory.kernel.dyadic(g.shift()), self.signs());
         match self.form(g)? {
             Form::Closed(form) => self.closed_form(&x, form),
             Form::Sumber(sumber) => self.kao_sum(&x, &sumber),

@@ -22,7 +22,8 @@ impl Printer<'_> {
             self.field("text", &json_string(&text))?;
         }
         match value {
-            Value::Boolean(truth) => self.field("value", &truth.to_string())?,
+            Value::False => self.field("value", "false")?,
+            Value::True => self.field("value", "true")?,
             Value::Text(text) => self.field("value", &json_string(text.as_str()))?,
             Value::Grid(grid) => self.field("rows", &serde_json::Value::from_iter(grid.lines()).to_string())?,
             Value::Table(table) => {

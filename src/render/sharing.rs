@@ -17,7 +17,7 @@ pub(super) struct Sharing {
 
 /// Parts that differ by a number or a sign share a name.
 fn family(g: Game) -> Shape {
-    g.shape.side().orient(g.shape)
+    g.shape().side().orient(g.shape())
 }
 
 impl Sharing {

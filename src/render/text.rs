@@ -15,7 +15,8 @@ impl Printer<'_> {
         let is_saved = self.notation == Notation::Saved;
         match value {
             Value::Nothing => Ok(()),
-            Value::Boolean(truth) => self.word(if *truth { "true" } else { "false" }),
+            Value::False => self.word("false"),
+            Value::True => self.word("true"),
             Value::Integer(n) if *n >= 0 => self.put(&n.to_string()),
             Value::Integer(n) => self.dyadic(&(*n).into()),
             Value::Rational(x) => self.rational(x),

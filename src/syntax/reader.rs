@@ -119,7 +119,9 @@ impl Reader {
                     }
                 }
                 None => {
-                    return comment.filter(|_| was_in_comment).map(|(source, span)| self.unclosed_comment(source, span));
+                    return comment
+                        .filter(|_| was_in_comment)
+                        .map(|(source, span)| self.unclosed_comment(source, span));
                 }
                 Some(Ok((token @ (Token::Comment | Token::Sign(Sign::Semicolon)), place))) => {
                     if matches!(token, Token::Comment) && ahead.in_comment && !was_in_comment {

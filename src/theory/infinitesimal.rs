@@ -95,7 +95,7 @@ impl Theory {
     /// x* then read as x.
     pub fn reduced_form(&mut self, g: Game) -> Limited<Game> {
         if self.kernel.is_numberish(g) {
-            return Ok(Game::number(g.shift));
+            return Ok(Game::number(g.shift()));
         }
         let star = self.kernel.nimber(1)?;
         let heated = self.heat(g, star)?;
@@ -104,7 +104,7 @@ impl Theory {
 
     fn project_stars(&mut self, g: Game) -> Limited<Game> {
         if self.kernel.is_numberish(g) {
-            return Ok(Game::number(g.shift));
+            return Ok(Game::number(g.shift()));
         }
         self.by_shape(Operation::ProjectStars, g, |theory, g| {
             theory.rebuild(g, |theory, option, _| theory.project_stars(option))

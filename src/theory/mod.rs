@@ -103,10 +103,10 @@ impl Theory {
         g: Game,
         rule: impl FnOnce(&mut Self, Game) -> Limited<Game>,
     ) -> Limited<Game> {
-        let side = g.shape.side();
+        let side = g.shape().side();
         let stored = side.orient(g.centred());
         let result = self.remembered(operation, stored, |theory| rule(theory, stored))?;
-        Ok(self.kernel.translate(side.orient(result), g.shift))
+        Ok(self.kernel.translate(side.orient(result), g.shift()))
     }
 
     fn both_options(&mut self, g: Game) -> Limited<Options> {

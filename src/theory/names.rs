@@ -53,13 +53,13 @@ impl Theory {
 
     /// Whether `g` is S = ↑ + … + ↑ⁿ = `{S' | *}`, or S + * = `{0, S' + * | 0}`, where S' ends one power earlier.
     fn pow_to_form(&mut self, g: Game) -> Limited<Option<(u64, bool)>> {
-        if g.shift != Shift::ZERO || !self.kernel.is_all_small(g) {
+        if g.shift() != Shift::ZERO || !self.kernel.is_all_small(g) {
             return Ok(None);
         }
         if let Some(UpStar { ups, nim }) = self.kernel.as_up_star(g) {
             return Ok((ups == 1 && nim < 2).then_some((1, nim == 1)));
         }
-        if let Some(&known) = self.results.chains.get(&g.shape) {
+        if let Some(&known) = self.results.chains.get(&g.shape()) {
             return Ok(known);
         }
         self.kernel.budget.step()?;
@@ -75,6 +75,6 @@ impl Theory {
             form =
                 deep(|| self.pow_to_form(before))?.filter(|&(_, star)| star == starred).map(|(n, star)| (n + 1, star));
         }
-        self.kernel.budget.remember(&mut self.results.chains, g.shape, form)
+        self.kernel.budget.remember(&mut self.results.chains, g.shape(), form)
     }
 }

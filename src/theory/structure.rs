@@ -19,7 +19,7 @@ impl Theory {
     pub fn birthday(&mut self, g: Game) -> Limited<Dyadic> {
         if let Some(form) = self.kernel.as_up_star(g) {
             let (length, end, _) = chain(form);
-            return Ok(Dyadic::new(self.kernel.dyadic(g.shift).birthday() + length + end, 0));
+            return Ok(Dyadic::new(self.kernel.dyadic(g.shift()).birthday() + length + end, 0));
         }
         let g = g.max(-g);
         if let Some(known) = self.results.birthdays.get(&g) {
@@ -34,7 +34,7 @@ impl Theory {
 
     /// The leaves of the canonical tree, a number being a leaf.
     pub fn stop_count(&mut self, g: Game) -> Limited<BigInt> {
-        let shape = g.shape.side().orient(g.shape);
+        let shape = g.shape().side().orient(g.shape());
         if let Some(known) = self.results.stop_counts.get(&shape) {
             return Ok(known.clone());
         }
@@ -91,7 +91,7 @@ impl Theory {
     pub fn follower_count(&mut self, g: Game) -> Limited<BigInt> {
         if let Some((length, end, _)) = self.kernel.as_up_star(g).map(chain) {
             // A number born on day n has n + 1 followers.
-            return Ok(self.kernel.dyadic(g.shift).birthday() + 1 + length + end);
+            return Ok(self.kernel.dyadic(g.shift()).birthday() + 1 + length + end);
         }
         let (found, [least, greatest]) = self.followers_down_to_integers(g)?;
         Ok(greatest - least + 1 + found.len())
@@ -113,7 +113,7 @@ impl Theory {
     /// Whether every line of play in the canonical form has odd length, or even; `None` if there are both.
     pub fn is_odd(&mut self, g: Game) -> Limited<Option<bool>> {
         if let Some(form) = self.kernel.as_up_star(g) {
-            let (x, star) = (self.kernel.dyadic(g.shift), form == UpStar::STAR);
+            let (x, star) = (self.kernel.dyadic(g.shift()), form == UpStar::STAR);
             return Ok((x.is_integer() && (star || g.is_number())).then(|| x.numerator().bit(0) != star));
         }
         if let Some(&known) = self.results.parities.get(&g) {

@@ -144,8 +144,8 @@ impl Theory {
     fn left_scaffold(&mut self, shape: Shape) -> Limited<Trajectory> {
         let mut scaffold: Option<Trajectory> = None;
         for option in self.kernel.options(shape.into(), Side::Left)? {
-            let (walls, shift) = (self.walls(option.shape)?, self.kernel.dyadic(option.shift));
-            let wall = &walls.walls[option.shape.side().other() as usize].0;
+            let (walls, shift) = (self.walls(option.shape())?, self.kernel.dyadic(option.shift()));
+            let wall = &walls.walls[option.shape().side().other() as usize].0;
             self.kernel.budget.steps(wall.len())?;
             let taxed =
                 wall.iter().map(|s| Segment { from: s.from.clone(), base: &shift - &s.base, slope: -s.slope - 1 });
@@ -156,9 +156,9 @@ impl Theory {
     }
 
     pub fn thermograph(&mut self, g: Game) -> Limited<Thermograph> {
-        let (stored, shift) = (self.walls(g.shape)?, self.kernel.dyadic(g.shift));
+        let (stored, shift) = (self.walls(g.shape())?, self.kernel.dyadic(g.shift()));
         let walls = Side::BOTH.map(|side| {
-            let wall = &stored.walls[side as usize ^ g.shape.side() as usize].0;
+            let wall = &stored.walls[side as usize ^ g.shape().side() as usize].0;
             Trajectory(
                 wall.iter().map(|s| Segment { base: &s.base + &side.orient(shift.clone()), ..s.clone() }).collect(),
             )
@@ -167,15 +167,15 @@ impl Theory {
     }
 
     pub fn mean(&mut self, g: Game) -> Limited<Dyadic> {
-        let stored = self.walls(g.shape)?;
-        Ok(&self.kernel.dyadic(g.shift) + &g.shape.side().orient(stored.walls[0].at(&stored.temperature)))
+        let stored = self.walls(g.shape())?;
+        Ok(&self.kernel.dyadic(g.shift()) + &g.shape().side().orient(stored.walls[0].at(&stored.temperature)))
     }
 
     /// For the number m/2^k it is -1/2^k.
     pub fn temperature(&mut self, g: Game) -> Limited<Dyadic> {
         match self.kernel.as_number(g) {
             Some(x) => Ok(-x.unit()),
-            None => Ok(self.walls(g.shape)?.temperature.clone()),
+            None => Ok(self.walls(g.shape())?.temperature.clone()),
         }
     }
 }

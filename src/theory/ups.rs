@@ -36,7 +36,7 @@ impl Theory {
         }
         let d = self.kernel.number(d);
         self.remembered(Operation::Up, d, |theory| {
-            let (star, d) = (theory.kernel.nimber(1)?, theory.kernel.dyadic(d.shift));
+            let (star, d) = (theory.kernel.nimber(1)?, theory.kernel.dyadic(d.shift()));
             let mut sides = [vec![star], vec![star]];
             for side in Side::BOTH {
                 if let Some(option) = d.option(side) {

@@ -28,9 +28,14 @@ impl Items {
         Ok(digest)
     }
 
-    #[inline]
+    #[inline(always)]
     fn same(self: &Rc<Items>, other: &Rc<Items>) -> bool {
-        Rc::ptr_eq(self, other) || deep(|| Value::all_same(self, other))
+        Rc::ptr_eq(self, other) || self.same_values(other)
+    }
+
+    #[inline(never)]
+    fn same_values(&self, other: &Items) -> bool {
+        deep(|| Value::all_same(self, other))
     }
 }
 
@@ -39,8 +44,8 @@ impl Value {
     #[inline]
     pub fn digest(&self, budget: &Budget) -> Limited<u64> {
         Ok(match self {
-            Value::Nothing => 0,
-            Value::Boolean(truth) => u64::from(*truth),
+            Value::Nothing | Value::False => 0,
+            Value::True => 1,
             Value::Integer(n) => *n as u64,
             Value::Game(g) => g.word(),
             Value::Rational(x) => digest_of((x.numer(), x.denom())),
@@ -61,18 +66,23 @@ impl Value {
     }
 
     /// This does not poll, so take the digest of one side first: that walks as far, and can be stopped.
-    #[inline]
+    #[inline(always)]
     pub fn same(&self, other: &Value) -> bool {
         match (self, other) {
-            (Value::Nothing, Value::Nothing) => true,
-            (Value::Boolean(a), Value::Boolean(b)) => a == b,
             (Value::Integer(a), Value::Integer(b)) => a == b,
+            (Value::List(a), Value::List(b)) => a.peek().same(&b.peek()),
+            _ => self.same_by_kind(other),
+        }
+    }
+
+    fn same_by_kind(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Nothing, Value::Nothing) | (Value::False, Value::False) | (Value::True, Value::True) => true,
             (Value::Game(a), Value::Game(b)) => a == b,
             (Value::Rational(a), Value::Rational(b)) => a.numer() == b.numer() && a.denom() == b.denom(),
             (Value::Text(a), Value::Text(b)) | (Value::Report(a), Value::Report(b)) => {
                 Rc::ptr_eq(a, b) || a.as_str() == b.as_str()
             }
-            (Value::List(a), Value::List(b)) => a.peek().same(&b.peek()),
             (Value::Table(a), Value::Table(b)) => a.headings == b.headings && a.rows.peek().same(&b.rows.peek()),
             (Value::Grid(a), Value::Grid(b)) => a == b,
             (Value::Position(a), Value::Position(b)) => a == b,

@@ -20,12 +20,15 @@ pub type Part = crate::play::Part<Rc<Call>>;
 
 /// A number has one representation: `Integer` if it can be, else `Game` if it is inline, else `Rational`.
 /// So arithmetic on large numbers leaves nothing behind in the kernel.
+///
+/// Every variant holds one whole word or nothing, which lets a value travel in two registers.
 #[derive(Clone, Default)]
 pub enum Value {
     /// No value: the result of a loop, or a hole in a list.
     #[default]
     Nothing,
-    Boolean(bool),
+    False,
+    True,
     Integer(i64),
     Game(Game),
     Rational(Rc<BigRational>),
@@ -131,7 +134,7 @@ impl Value {
     pub fn kind(&self) -> &'static str {
         match self {
             Value::Nothing => "nothing",
-            Value::Boolean(_) => "boolean",
+            Value::False | Value::True => "boolean",
             Value::Game(g) if !g.is_number() => "game",
             Value::Integer(_) | Value::Game(_) | Value::Rational(_) => "number",
             Value::Text(_) => "string",
@@ -153,7 +156,7 @@ impl Value {
 
 impl From<bool> for Value {
     fn from(truth: bool) -> Value {
-        Value::Boolean(truth)
+        if truth { Value::True } else { Value::False }
     }
 }
 

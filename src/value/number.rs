@@ -11,9 +11,9 @@ use std::rc::Rc;
 impl Value {
     #[inline]
     pub fn from_game(g: Game, kernel: &Kernel) -> Value {
-        match (g.is_number(), g.shift.as_small_integer()) {
+        match (g.is_number(), g.shift().as_small_integer()) {
             (true, Some(n)) => Value::Integer(n),
-            (true, None) if !g.shift.is_inline() => kernel.dyadic(g.shift).into(),
+            (true, None) if !g.shift().is_inline() => kernel.dyadic(g.shift()).into(),
             _ => Value::Game(g),
         }
     }
@@ -42,7 +42,7 @@ impl Value {
     pub fn as_dyadic(&self) -> Option<Dyadic> {
         match self {
             Value::Integer(n) => Some((*n).into()),
-            Value::Game(g) if g.is_number() => g.shift.as_small(),
+            Value::Game(g) if g.is_number() => g.shift().as_small(),
             Value::Rational(x) => dyadic(x),
             _ => None,
         }
