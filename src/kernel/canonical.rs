@@ -2,7 +2,7 @@
 //!
 //! Both sides are held as Left would hold them: Right's options are negated.
 
-use super::order::Extent;
+use super::order::{Extent, Span};
 use super::{Dyadic, Game, Halt, Kernel, Limited, Options, Shift, Side, deep};
 use hashbrown::HashSet;
 use std::cmp::Reverse;
@@ -20,7 +20,9 @@ impl Kernel {
     /// The canonical form of `{left | right}`.
     pub fn make(&mut self, left: &[Game], right: &[Game]) -> Limited<Game> {
         self.budget.steps(1 + left.len() + right.len())?;
-        let mut sides = [self.best_translates(left, Side::Left)?, self.best_translates(right, Side::Right)?];
+        let mut sides = [Options::new(), Options::new()];
+        self.best_translates(left, Side::Left, &mut sides[0])?;
+        self.best_translates(right, Side::Right, &mut sides[1])?;
         if let Some(nimber) = self.mex_rule([&sides[0], &sides[1]])? {
             return Ok(nimber);
         }
@@ -32,15 +34,21 @@ impl Kernel {
 
     /// The options of `options` that `side` likes best: none is dominated by another.
     pub fn undominated(&mut self, options: &[Game], side: Side) -> Limited<Options> {
-        let mut best = self.best_translates(options, side)?;
+        let mut best = Options::new();
+        self.best_translates(options, side, &mut best)?;
         self.drop_dominated(&mut best)?;
         Ok(best.into_iter().map(|g| side.orient(g)).collect())
     }
 
     /// Orients `options`, keeping of each shape the best translate. It is only a filter: a few others may get through.
-    fn best_translates(&mut self, options: &[Game], side: Side) -> Limited<Options> {
+    #[inline(always)]
+    fn best_translates(&mut self, options: &[Game], side: Side, kept: &mut Options) -> Limited<()> {
+        if options.len() <= kept.inline_size() {
+            kept.extend(options.iter().map(|&g| side.orient(g)));
+            return Ok(());
+        }
         self.budget.reserve(size_of_val(options))?;
-        let (mut kept, mut places) = (Options::new(), [0u32; 64]);
+        let mut places = [0u32; 64];
         for g in options.iter().map(|&g| side.orient(g)) {
             let place = &mut places[(g.shape().0.wrapping_mul(0x9E37_79B9) >> 26) as usize];
             match kept.get_mut(*place as usize) {
@@ -55,7 +63,7 @@ impl Kernel {
                 }
             }
         }
-        Ok(kept)
+        Ok(())
     }
 
     /// Strong options first, by a rule that depends on the handles alone, as interning needs.
@@ -63,25 +71,58 @@ impl Kernel {
         options.sort_unstable_by_key(|g| Reverse(g.word() as i64));
     }
 
+    /// Drops the options that lie wholly below another, with no branch that depends on them.
+    #[inline(always)]
+    fn drop_outclassed(&self, options: &mut Options) {
+        let (mut floor, mut holder, mut tags) = (i64::MIN, Game::ZERO, 0);
+        let span = |g: Game| {
+            let ((reach, capped), shift) = (self.extent(g.shape()), i64::from(g.shift().0));
+            let span = Span::new(reach.0.into(), capped);
+            (span.low + shift, span.high + shift, reach.0 | g.shift().0)
+        };
+        for &g in options.iter() {
+            let (low, _, tag) = span(g);
+            (floor, holder, tags) =
+                (floor.max(low), std::hint::select_unpredictable(low > floor, g, holder), tags | tag);
+        }
+        if tags & 1 == 0 {
+            let (all, mut kept) = (&mut options[..], 0);
+            for next in 0..all.len() {
+                let g = all[next];
+                all[kept] = g;
+                kept += usize::from((span(g).1 > floor) | (g == holder));
+            }
+            options.truncate(kept);
+        }
+    }
+
     fn drop_dominated(&mut self, options: &mut Options) -> Limited<()> {
+        if options.len() < 2 {
+            return Ok(());
+        }
+        self.drop_outclassed(options);
         self.sort_by_strength(options);
-        let mut kept = 0;
-        'candidates: for next in 0..options.len() {
-            let g = options[next];
+        let (all, mut kept) = (&mut options[..], 1);
+        'candidates: for next in 1..all.len() {
+            let g = all[next];
             self.budget.steps(kept)?;
-            for rival in 0..kept {
-                if self.le(g, options[rival])? {
+            for &rival in &all[..kept] {
+                if rival.shape() == g.shape() && self.compare_shifts(g.shift(), rival.shift()).is_le()
+                    || self.le(g, rival)?
+                {
                     continue 'candidates;
                 }
             }
+            // Centres respect the order, and they descend, so only a tie can lose to `g`.
             let mut survivors = 0;
-            for rival in 0..kept {
-                if !self.le(options[rival], g)? {
-                    options[survivors] = options[rival];
+            for place in 0..kept {
+                let rival = all[place];
+                if self.compare_shifts(rival.shift(), g.shift()).is_gt() || !self.le(rival, g)? {
+                    all[survivors] = rival;
                     survivors += 1;
                 }
             }
-            options[survivors] = g;
+            all[survivors] = g;
             kept = survivors + 1;
         }
         options.truncate(kept);

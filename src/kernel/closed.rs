@@ -1,6 +1,7 @@
 //! Numbers plus ups plus nimbers. They are added and compared by formula, and their options are listed only when
 //! something walks them.
 
+use super::probes::Marks;
 use super::store::{Record, Traits, UNLISTED};
 use super::{Game, Halt, Kernel, Limited, Shape, Shift};
 use smallvec::{SmallVec, smallvec};
@@ -25,7 +26,7 @@ impl UpStar {
         Ok(UpStar { ups: self.ups.checked_add(other.ups).ok_or(Halt::Count)?, nim: self.nim ^ other.nim })
     }
 
-    fn is_nonnegative(self) -> bool {
+    pub(super) fn is_nonnegative(self) -> bool {
         self.ups > 1 || self.ups == 1 && self.nim != 1 || self == UpStar::default()
     }
 }
@@ -52,7 +53,8 @@ impl Kernel {
             return Ok(shape.into());
         }
         let capped = [false, form.is_nonnegative()];
-        let record = Record { reach: Shift::ZERO, capped, first: [UNLISTED; 2], count: [0; 2] };
+        let record =
+            Record { reach: Shift::ZERO, capped, first: [UNLISTED; 2], count: [0; 2], marks: Marks::of_closed(form) };
         let traits = Traits { height: form.ups as u64, nim: form.nim, all_small: true };
         let shape = Shape::new(self.store_record(record, traits)?, form.ups != 0, true);
         self.budget.remember(&mut self.store.closed, form, shape).map(Game::from)

@@ -61,6 +61,12 @@ impl Shape {
         if self.0 & Shape::NEGATED == 0 { Side::Left } else { Side::Right }
     }
 
+    /// Two shapes as one word, which is zero only if both are.
+    #[inline(always)]
+    pub(super) fn pair(self, other: Shape) -> u64 {
+        u64::from(self.0) << 32 | u64::from(other.0)
+    }
+
     #[inline(always)]
     pub(super) fn is_closed(self) -> bool {
         self.0 & Shape::CLOSED != 0

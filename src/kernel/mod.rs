@@ -9,12 +9,14 @@ mod canonical;
 mod closed;
 mod collect;
 mod dyadic;
+mod flat_map;
 mod game;
 mod listing;
 mod machine;
 mod order;
 mod order_cache;
-mod pairs;
+
+mod probes;
 mod shift;
 mod store;
 mod sum;
@@ -22,6 +24,7 @@ mod sum;
 pub use budget::{Budget, Halt, Limited, MAX_BITS, MAX_ITEMS, Progress, deep};
 pub use closed::UpStar;
 pub use dyadic::Dyadic;
+pub use flat_map::{FlatKey, FlatMap};
 pub use game::{Game, Options, Shape, Side};
 pub use listing::try_sort;
 pub use machine::release_freed_memory;
@@ -37,6 +40,6 @@ pub struct Kernel {
     store: store::Store,
     order: order_cache::OrderCache,
     draft_order: HashMap<(Game, Side), bool>,
-    sums: pairs::PairMap,
+    sums: FlatMap<u64>,
     listing: HashMap<(Game, Game), std::cmp::Ordering>,
 }

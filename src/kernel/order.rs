@@ -1,6 +1,7 @@
 //! The partial order of games.
 
-use super::{Game, Kernel, Limited, Shape, Shift, Side, deep};
+use super::probes::Marks;
+use super::{Dyadic, Game, Kernel, Limited, Shape, Shift, Side, deep};
 use std::cmp::Ordering;
 
 /// The numbers that a game is confused with lie between these two. Each is the word of a stop, moved outward by one
@@ -80,7 +81,7 @@ impl Kernel {
     fn by_large_stops(&self, a: Extent, b: Extent, x: Shift) -> Option<bool> {
         let [reach_a, reach_b, x] = [a.0, b.0, x].map(|shift| self.dyadic(shift));
         let (nudge_a, nudge_b) = (Span::new(0, a.1), Span::new(0, b.1));
-        let holds = |least: super::Dyadic, nudge: i64| 2 * x.cmp(&least) as i64 + nudge >= 0;
+        let holds = |least: Dyadic, nudge: i64| 2 * x.cmp(&least) as i64 + nudge >= 0;
         if !holds(&reach_b - &reach_a, nudge_a.high + nudge_b.low)
             || !holds(&reach_a - &reach_b, nudge_a.low + nudge_b.high)
         {
@@ -93,6 +94,10 @@ impl Kernel {
     #[inline(always)]
     pub(super) fn nonnegative(&mut self, a: Shape, b: Shape, x: Shift) -> Limited<bool> {
         if let Some(answer) = self.by_stops(self.extent(a), self.extent(b), x) {
+            return Ok(answer);
+        }
+        // Between two infinitesimals, the stops have settled every x but 0.
+        if let Some(answer) = Marks::verdict(self.marks(a), self.marks(b)) {
             return Ok(answer);
         }
         if a == -b {

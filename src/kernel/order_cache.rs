@@ -1,6 +1,6 @@
 //! Remembered comparisons. Without them, comparison is exponential in the size of the shared graph.
 
-use super::pairs::{pair, slot};
+use super::flat_map::slot;
 use super::{Budget, Limited, Shape, Shift};
 use hashbrown::HashMap;
 
@@ -42,9 +42,8 @@ impl OrderCache {
         if !x.is_inline() {
             return self.get_large(a, b, x);
         }
-        let entry = &self.entries[self.slot(pair(a, b))];
-        (entry.pair == pair(a, b) && (x.0 <= entry.false_to || x.0 >= entry.true_from))
-            .then_some(x.0 >= entry.true_from)
+        let entry = &self.entries[self.slot(a.pair(b))];
+        (entry.pair == a.pair(b) && (x.0 <= entry.false_to || x.0 >= entry.true_from)).then_some(x.0 >= entry.true_from)
     }
 
     #[cold]
@@ -58,10 +57,10 @@ impl OrderCache {
         if !x.is_inline() {
             return budget.remember(&mut self.large, (a, b, x), answer).map(drop);
         }
-        let slot = self.slot(pair(a, b));
+        let slot = self.slot(a.pair(b));
         let entry = &mut self.entries[slot];
-        if entry.pair != pair(a, b) {
-            *entry = Entry { pair: pair(a, b), false_to: i32::MIN, true_from: i32::MAX };
+        if entry.pair != a.pair(b) {
+            *entry = Entry { pair: a.pair(b), false_to: i32::MIN, true_from: i32::MAX };
             self.insertions += 1;
         }
         *if answer { &mut entry.true_from } else { &mut entry.false_to } = x.0;

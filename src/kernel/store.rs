@@ -1,5 +1,6 @@
 //! Where shapes live: each once, with its options in one flat arena.
 
+use super::probes::Marks;
 use super::{Dyadic, Game, Halt, Kernel, Limited, Options, Shape, Shift, Side, UpStar};
 use hashbrown::{HashMap, HashTable};
 use std::ops::Range;
@@ -16,6 +17,7 @@ pub(super) struct Record {
     pub capped: [bool; 2],
     pub first: [u32; 2],
     pub count: [u32; 2],
+    pub marks: [Marks; 2],
 }
 
 /// What is rarely asked of a shape.
@@ -40,7 +42,11 @@ pub(super) struct Store {
 impl Default for Store {
     fn default() -> Store {
         Store {
-            records: vec![Record { capped: [true; 2], ..Record::default() }],
+            records: vec![Record {
+                capped: [true; 2],
+                marks: Marks::of_closed(UpStar::default()),
+                ..Record::default()
+            }],
             traits: vec![Traits { all_small: true, ..Traits::default() }],
             options: Vec::new(),
             interned: HashTable::new(),
@@ -81,6 +87,13 @@ impl Kernel {
             self.list_closed_options(shape)?;
         }
         Ok(self.store.slots(shape))
+    }
+
+    /// Those of `shape`, and those of its negative.
+    #[inline(always)]
+    pub(super) fn marks(&self, shape: Shape) -> [Marks; 2] {
+        let (marks, side) = (&self.store.record(shape).marks, shape.side() as usize);
+        [marks[side], marks[1 - side]]
     }
 
     /// The canonical options of `g` for `side`, in no particular order.
@@ -138,8 +151,13 @@ impl Kernel {
             traits.all_small &= self.is_all_small(option);
         }
         self.budget.room(&self.store.interned, 1)?;
+        let marks = if traits.all_small {
+            Marks::of_options(sides.map(|options| options.iter().map(|option| self.marks(option.shape())[0])))
+        } else {
+            Default::default()
+        };
         let (first, count) = self.store_options(sides)?;
-        let index = self.store_record(Record { reach, capped, first, count }, traits)?;
+        let index = self.store_record(Record { reach, capped, first, count, marks }, traits)?;
         let shape = Shape::new(index, sides[0] != sides[1], false);
         self.store.interned.insert_unique(spread(fingerprint), (fingerprint, shape), |entry| spread(entry.0));
         Ok(shape)

@@ -15,7 +15,7 @@ impl Kernel {
         let (a, b) = (g.shape().min(h.shape()), g.shape().max(h.shape()));
         let side = if a == -a { b.side() } else { a.side() };
         let key = (side.orient(a), side.orient(b));
-        let sum = match self.sums.get(key.0, key.1) {
+        let sum = match self.sums.get(&key.0.pair(key.1)) {
             Some(sum) => sum,
             None => self.add_shapes(key.0, key.1)?,
         };
@@ -39,7 +39,7 @@ impl Kernel {
                 self.make_undominated(&mut sides)
             })?
         };
-        self.sums.insert(a, b, sum, &self.budget).map(|()| sum)
+        self.sums.insert(a.pair(b), sum, &self.budget)
     }
 
     /// Left's undominated options of `a + b`. Moves in one summand are incomparable already, as it is canonical.

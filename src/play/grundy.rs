@@ -7,10 +7,12 @@
 use super::heaps::{HeapCode, each_partition};
 use crate::kernel::{Budget, Limited};
 
+/// The values that fit 16 bits.
+const NARROW: usize = 1 << 16;
 /// How many splits are marked, or searched, between two looks at the result.
 const BATCH: usize = 64;
 /// The sample is one split in this many.
-const SAMPLED: usize = 6;
+const SAMPLED: usize = 3;
 /// A sparse space is used if no more than one heap in this many is rare.
 const SPARSE: usize = 12;
 
@@ -32,10 +34,13 @@ pub(super) struct Sequence {
 impl Sequence {
     pub fn extend_to(&mut self, code: &HeapCode, count: usize, budget: &Budget) -> Limited<&[u32]> {
         budget.reserve_items::<u32>(count)?;
-        let (mut seen, mut splits) = (Vec::new(), Vec::new());
+        if count <= self.values.len() {
+            return Ok(&self.values[..count]);
+        }
+        let (mut seen, mut splits) = (vec![false; NARROW], Vec::new());
         while self.values.len() < count {
-            seen.clear();
-            seen.resize(self.bound + 1, false);
+            seen.resize(seen.len().max(self.bound + 1), false);
+            seen[..=self.bound].fill(false);
             splits.clear();
             budget.steps(1 + self.bound / 64)?;
             self.mark_moves(code, &mut seen, &mut splits, budget)?;
@@ -62,7 +67,7 @@ impl Sequence {
             }
             for heaps in (2..=rest.min(3)).filter(|&heaps| digit.leaves(heaps)) {
                 match heaps {
-                    2 if self.bound <= 1 << 16 => splits.push((rest, (rest - usize::from(digit.unequal)) / 2)),
+                    2 if self.bound <= NARROW => splits.push((rest, (rest - usize::from(digit.unequal)) / 2)),
                     3 if !digit.unequal => self.mark_three_heaps(rest, seen, budget)?,
                     _ => each_partition(&mut Vec::new(), rest, heaps, digit.unequal, &mut |sizes| {
                         seen[sizes.iter().fold(0, |sum, &size| sum ^ self.values[size]) as usize] = true;
@@ -119,7 +124,7 @@ impl Sequence {
             if marked < sample.min(16 * self.bound) {
                 budget.steps(splits.len() * BATCH / 8)?;
                 for (smaller, larger) in splits.iter().map(|&split| self.halves(split, marked, BATCH)) {
-                    smaller.iter().zip(larger).for_each(|(a, b)| seen[usize::from(a ^ b)] = true);
+                    mark(smaller, larger, seen);
                 }
                 marked += BATCH;
                 continue;
@@ -170,6 +175,13 @@ impl Sequence {
             (self.mask, self.rare_heaps) = (0, Vec::new());
         }
     }
+}
+
+/// The nim-sums are taken a batch at a time, which vectorises, and then marked with no check of bounds.
+fn mark(smaller: &[u16], larger: &[u16], seen: &mut [bool]) {
+    let (seen, mut sums) = (&mut seen[..NARROW], [0; BATCH]);
+    sums.iter_mut().zip(smaller.iter().zip(larger)).for_each(|(sum, (a, b))| *sum = a ^ b);
+    sums[..smaller.len()].iter().for_each(|&sum| seen[usize::from(sum)] = true);
 }
 
 /// Whether some pair has this nim-sum. Within a batch there is no branch, so that it vectorises.

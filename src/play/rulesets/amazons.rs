@@ -2,7 +2,7 @@
 
 use super::cells::{Cells, EVERY_WAY, union, within};
 use super::{Ruleset, Symmetry, as_seen_by};
-use crate::kernel::{Limited, Side};
+use crate::kernel::{Game, Limited, Shift, Side};
 
 /// The layers are Left's amazons, Right's, and the empty cells.
 pub struct Amazons;
@@ -40,18 +40,42 @@ impl Ruleset<3> for Amazons {
             for to in reach(&from, empty).each() {
                 let (left, right) = as_seen_by(side, own.without(&from).or(&to), other.clone());
                 let open = empty.or(&from).without(&to);
-                reach(&to, &open)
-                    .each()
-                    .try_for_each(|arrow| visit([left.clone(), right.clone(), open.without(&arrow)]))?;
+                for arrow in reach(&to, &open).each() {
+                    visit([left.clone(), right.clone(), open.without(&arrow)])?;
+                }
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn split<B: Cells>(board: [B; 3], visit: impl FnMut([B; 3]) -> Limited<()>) -> Limited<()> {
-        let amazons = board[0].or(&board[1]);
-        let live = union(&board).regions(EVERY_WAY).filter(|region| region.meets(&amazons) && region.meets(&board[2]));
-        live.map(|region| within(&board, &region)).try_for_each(visit)
+    fn split<B: Cells>(board: [B; 3], mut visit: impl FnMut([B; 3]) -> Limited<()>) -> Limited<()> {
+        let (all, mut amazons) = (union(&board), board[0].or(&board[1]));
+        while !amazons.is_empty() {
+            let region = amazons.first().flood(&all, EVERY_WAY);
+            amazons = amazons.without(&region);
+            if region.meets(&board[2]) {
+                visit(within(&board, &region))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each move burns a cell, so one player's territory is worth at most its empty cells. It is worth just that if
+    /// the amazons can walk through them all, each shooting back where it stood. One such walk is tried.
+    fn by_formula<B: Cells>([left, right, empty]: &[B; 3]) -> Option<Game> {
+        let owner = Side::BOTH.into_iter().find(|&side| as_seen_by(side, left, right).1.is_empty())?;
+        let mut unvisited = empty.clone();
+        for mut at in left.or(right).each() {
+            while let Some(next) = at
+                .beside(EVERY_WAY)
+                .and(&unvisited)
+                .each()
+                .min_by_key(|cell| cell.beside(EVERY_WAY).and(&unvisited).count())
+            {
+                (unvisited, at) = (unvisited.without(&next), next);
+            }
+        }
+        Shift::small_integer(owner.orient(empty.count() as i64)).filter(|_| unvisited.is_empty()).map(Game::number)
     }
 }

@@ -1,6 +1,6 @@
 //! Sets of cells, the stuff that boards are made of.
 
-use std::hash::Hash;
+use crate::kernel::FlatKey;
 
 /// A step, in rows down and columns to the right.
 pub type Direction = (i8, i8);
@@ -12,7 +12,9 @@ pub const WEST: Direction = (0, -1);
 pub const ORTHOGONAL: [Direction; 4] = [NORTH, WEST, EAST, SOUTH];
 pub const EVERY_WAY: [Direction; 8] = [(-1, -1), NORTH, (-1, 1), WEST, EAST, (1, -1), SOUTH, (1, 1)];
 
-pub trait Cells: Clone + Ord + Hash + 'static {
+pub trait Cells: Clone + Default + Ord + 'static {
+    /// Its bits folded into a word, for hashing.
+    fn folded(&self) -> u64;
     fn and(&self, other: &Self) -> Self;
     fn or(&self, other: &Self) -> Self;
     fn without(&self, other: &Self) -> Self;
@@ -49,14 +51,8 @@ pub trait Cells: Clone + Ord + Hash + 'static {
 
     /// Takes the set apart. `part` is given the first cell that is left, and all that are left.
     #[inline(always)]
-    fn parts(mut self, mut part: impl FnMut(Self, &Self) -> Self) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            (!self.is_empty()).then(|| {
-                let taken = part(self.first(), &self);
-                self = self.without(&taken);
-                taken
-            })
-        })
+    fn parts(self, part: impl FnMut(Self, &Self) -> Self) -> impl Iterator<Item = Self> {
+        Parts { rest: self, part }
     }
 
     /// Adds what `more` gives until that is nothing new.
@@ -74,14 +70,73 @@ pub trait Cells: Clone + Ord + Hash + 'static {
     /// All of `within` that steps in `directions` join to these cells.
     #[inline(always)]
     fn flood<const D: usize>(self, within: &Self, directions: [Direction; D]) -> Self {
-        self.closure(|cells| cells.beside(directions).and(within))
+        // Two steps a round, as the test for the end costs more than a step.
+        let grow = |cells: &Self| cells.or(&cells.beside(directions)).and(within);
+        let mut cells = grow(&self);
+        loop {
+            let once = grow(&cells);
+            cells = grow(&once);
+            if cells == once {
+                return cells;
+            }
+        }
     }
 
     /// The connected parts.
     #[inline(always)]
     fn regions<const D: usize>(self, directions: [Direction; D]) -> impl Iterator<Item = Self> {
-        self.parts(move |seed, rest| seed.flood(rest, directions))
+        self.parts(
+            #[inline(always)]
+            move |seed, rest| seed.flood(rest, directions),
+        )
     }
+}
+
+/// An iterator of its own, as `from_fn` is not inlined into the solver's inner loop.
+struct Parts<B, F> {
+    rest: B,
+    part: F,
+}
+
+impl<B: Cells, F: FnMut(B, &B) -> B> Iterator for Parts<B, F> {
+    type Item = B;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<B> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let taken = (self.part)(self.rest.first(), &self.rest);
+        self.rest = self.rest.without(&taken);
+        Some(taken)
+    }
+}
+
+/// The layers of a part, which are never all empty.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Layers<B, const N: usize>(pub [B; N]);
+
+impl<B: Cells, const N: usize> FlatKey for Layers<B, N> {
+    #[inline(always)]
+    fn free() -> Self {
+        Layers(std::array::from_fn(|_| B::default()))
+    }
+
+    #[inline(always)]
+    fn folded(&self) -> u64 {
+        fold_in(
+            0,
+            self.0
+                .iter()
+                .fold(0u64, |all, layer| all.wrapping_mul(0xA076_1D64_78BD_642F).rotate_left(29) ^ layer.folded()),
+        )
+    }
+}
+
+#[inline(always)]
+pub fn fold_in(all: u64, word: u64) -> u64 {
+    let mixed = (all ^ word).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    mixed ^ mixed >> 32
 }
 
 #[inline(always)]

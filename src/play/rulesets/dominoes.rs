@@ -1,6 +1,6 @@
 //! Domineering and Cram: players place dominoes on the empty cells, which are the one layer.
 
-use super::cells::{Cells, Direction, EAST, ORTHOGONAL, SOUTH};
+use super::cells::{Cells, Direction, EAST, NORTH, ORTHOGONAL, SOUTH, WEST};
 use super::{Ruleset, Symmetry};
 use crate::kernel::{Game, Limited, Shift, Side};
 
@@ -17,13 +17,30 @@ fn places<B: Cells>(empty: &B, (down, right): Direction) -> B {
 }
 
 #[inline(always)]
-fn place<B: Cells>(empty: &B, direction: Direction, mut visit: impl FnMut([B; 1]) -> Limited<()>) -> Limited<()> {
-    places(empty, direction).each().try_for_each(|cell| visit([empty.without(&cell.or(&cell.step(direction)))]))
+fn place<B: Cells>(
+    empty: &B,
+    places: B,
+    direction: Direction,
+    mut visit: impl FnMut([B; 1]) -> Limited<()>,
+) -> Limited<()> {
+    for cell in places.each() {
+        visit([empty.without(&cell.or(&cell.step(direction)))])?;
+    }
+    Ok(())
 }
 
 #[inline(always)]
 fn regions<B: Cells>(empty: B, mut visit: impl FnMut([B; 1]) -> Limited<()>) -> Limited<()> {
-    empty.and(&empty.beside(ORTHOGONAL)).regions(ORTHOGONAL).try_for_each(|region| visit([region]))
+    for region in empty.and(&empty.beside(ORTHOGONAL)).regions(ORTHOGONAL) {
+        visit([region])?;
+    }
+    Ok(())
+}
+
+/// The way that `side`'s dominoes lie, the opposite way, and the two ways across.
+#[inline(always)]
+fn axes(side: Side) -> (Direction, Direction, [Direction; 2]) {
+    if side == Side::Left { (SOUTH, NORTH, [WEST, EAST]) } else { (EAST, WEST, [NORTH, SOUTH]) }
 }
 
 impl Ruleset<1> for Domineering {
@@ -35,7 +52,20 @@ impl Ruleset<1> for Domineering {
 
     #[inline(always)]
     fn moves<B: Cells>([empty]: &[B; 1], side: Side, visit: impl FnMut([B; 1]) -> Limited<()>) -> Limited<()> {
-        place(empty, if side == Side::Left { SOUTH } else { EAST }, visit)
+        place(empty, places(empty, axes(side).0), axes(side).0, visit)
+    }
+
+    /// Take three cells a, b, c in line, with none beyond a and none across from c. Playing ab leaves c, which only
+    /// the mover can use; playing bc leaves a, which only the opponent can. So ab dominates bc.
+    #[inline(always)]
+    fn sensible_moves<B: Cells>([empty]: &[B; 1], side: Side, visit: impl FnMut([B; 1]) -> Limited<()>) -> Limited<()> {
+        let (on, back, across) = axes(side);
+        let (all, private) = (places(empty, on), empty.without(&empty.beside(across)));
+        let (starts, ends) = (all.without(&all.step(on)), all.without(&all.step(back)));
+        let second = all.and(&starts.step(on)).and(&private.step(back));
+        // In a line of three, each move may dominate the other, and one must stay.
+        let last_but_one = all.and(&ends.without(&second).step(back)).and(&private);
+        place(empty, all.without(&second).without(&last_but_one), on, visit)
     }
 
     #[inline(always)]
@@ -44,7 +74,6 @@ impl Ruleset<1> for Domineering {
     }
 
     /// A line of n cells is n/2 moves for the one player who fits.
-    #[inline(always)]
     fn by_formula<B: Cells>([empty]: &[B; 1]) -> Option<Game> {
         let (_, owner) = [(EAST, Side::Left), (SOUTH, Side::Right)]
             .into_iter()
@@ -61,7 +90,9 @@ impl Ruleset<1> for Cram {
     const SYMMETRY: Symmetry = Symmetry::Square;
 
     fn moves<B: Cells>([empty]: &[B; 1], _: Side, mut visit: impl FnMut([B; 1]) -> Limited<()>) -> Limited<()> {
-        [SOUTH, EAST].into_iter().try_for_each(|direction| place(empty, direction, &mut visit))
+        [SOUTH, EAST]
+            .into_iter()
+            .try_for_each(|direction| place(empty, places(empty, direction), direction, &mut visit))
     }
 
     fn split<B: Cells>([empty]: [B; 1], visit: impl FnMut([B; 1]) -> Limited<()>) -> Limited<()> {

@@ -65,6 +65,12 @@ trait Ruleset<const N: usize>: 'static {
     /// Visits the board after each move of `side`.
     fn moves<B: Cells>(board: &[B; N], side: Side, visit: impl FnMut([B; N]) -> Limited<()>) -> Limited<()>;
 
+    /// The same, but it may pass over a move that the rules alone show to be dominated by one that it visits.
+    #[inline(always)]
+    fn sensible_moves<B: Cells>(board: &[B; N], side: Side, visit: impl FnMut([B; N]) -> Limited<()>) -> Limited<()> {
+        Self::moves(board, side, visit)
+    }
+
     /// Visits independent parts whose values add up to the board's. Anything that cannot affect play may be left out.
     fn split<B: Cells>(board: [B; N], mut visit: impl FnMut([B; N]) -> Limited<()>) -> Limited<()> {
         cells::union(&board).regions(ORTHOGONAL).try_for_each(|region| visit(cells::within(&board, &region)))

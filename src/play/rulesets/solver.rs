@@ -1,10 +1,10 @@
 //! The value of a board: split it, bring each part to a normal form under its symmetries, and remember the parts.
 
-use super::cells::{Cells, union};
+use super::cells::{Cells, Layers, union};
 use super::wide::Wide;
 use super::word::Word;
 use super::{Ruleset, Symmetry};
-use crate::kernel::{Game, Kernel, Limited, Options, Side, deep};
+use crate::kernel::{FlatMap, Game, Kernel, Limited, Options, Side, deep};
 use hashbrown::HashMap;
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
@@ -16,16 +16,27 @@ pub struct Solvers(HashMap<TypeId, Box<dyn Any>>);
 struct Solver<'a, R, B, const N: usize> {
     kernel: &'a mut Kernel,
     solvers: &'a mut Solvers,
-    known: &'a mut HashMap<[B; N], Game>,
+    known: &'a mut FlatMap<Layers<B, N>>,
+    /// The parts of the options of the boards in hand, each with its option's place, until they are looked up.
+    pending: Vec<(Layers<B, N>, Side, u32)>,
     ruleset: PhantomData<R>,
 }
 
 /// A normal form of a part, and the player who has Left's role in it.
 type Normal<B, const N: usize> = ([B; N], Side);
 
-/// How a kind of cells finds the value of one independent part.
+enum Reduced<B, const N: usize> {
+    Normal(Normal<B, N>),
+    /// It fitted a smaller kind of cells, and was solved there.
+    Solved(Game),
+}
+
+/// How a kind of cells brings one independent part to its normal form.
 trait Layout: Cells {
-    fn part_value<R: Ruleset<N>, const N: usize>(solver: &mut Solver<R, Self, N>, part: [Self; N]) -> Limited<Game>;
+    fn reduce<R: Ruleset<N>, const N: usize>(
+        solver: &mut Solver<R, Self, N>,
+        part: [Self; N],
+    ) -> Limited<Reduced<Self, N>>;
 }
 
 pub(super) fn value<R: Ruleset<N>, const N: usize>(
@@ -42,48 +53,76 @@ fn with_solver<R: Ruleset<N>, B: Layout, const N: usize>(
     work: impl FnOnce(&mut Solver<R, B, N>) -> Limited<Game>,
 ) -> Limited<Game> {
     let id = TypeId::of::<(R, B)>();
-    let mut known: Box<HashMap<[B; N], Game>> =
+    let mut known: Box<FlatMap<Layers<B, N>>> =
         solvers.0.remove(&id).and_then(|table| table.downcast().ok()).unwrap_or_default();
-    let result = work(&mut Solver { kernel, solvers, known: &mut known, ruleset: PhantomData });
+    let result = work(&mut Solver { kernel, solvers, known: &mut known, pending: Vec::new(), ruleset: PhantomData });
     solvers.0.insert(id, known);
     result
 }
 
 impl<R: Ruleset<N>, B: Layout, const N: usize> Solver<'_, R, B, N> {
-    #[inline(always)]
     fn value(&mut self, board: [B; N]) -> Limited<Game> {
-        let mut total = Game::ZERO;
-        R::split(board, |part| {
-            let value = match R::by_formula(&part) {
-                Some(value) => value,
-                None => B::part_value(self, part)?,
-            };
-            total = self.kernel.add(total, value)?;
-            Ok(())
-        })?;
-        Ok(total)
+        let mut values = Options::new();
+        self.defer(board, &mut values)?;
+        self.settle(0, &mut values).map(|()| values[0])
     }
 
+    /// Starts a value for `board` at the end of `values`. The parts that need a lookup are left pending.
     #[inline(always)]
-    fn normal_value(&mut self, (board, side): Normal<B, N>) -> Limited<Game> {
-        match self.known.get(&board) {
-            Some(&value) => Ok(side.orient(value)),
-            None => deep(|| self.solve(board)).map(|value| side.orient(value)),
+    fn defer(&mut self, board: [B; N], values: &mut Options) -> Limited<()> {
+        let mut total = Game::ZERO;
+        R::split(
+            board,
+            #[inline(always)]
+            |part| {
+                match B::reduce(self, part)? {
+                    Reduced::Solved(value) => total = self.kernel.add(total, value)?,
+                    Reduced::Normal((part, side)) => self.pending.push((Layers(part), side, values.len() as u32)),
+                }
+                Ok(())
+            },
+        )?;
+        values.push(total);
+        Ok(())
+    }
+
+    /// Adds in the parts that are pending from `first` on. They are looked up together, as the table is far larger
+    /// than the cache.
+    #[inline(always)]
+    fn settle(&mut self, first: usize, values: &mut [Game]) -> Limited<()> {
+        self.kernel.budget.steps(self.pending.len() - first)?;
+        self.known.fetch_ahead(self.pending[first..].iter().map(|pending| &pending.0));
+        for index in first..self.pending.len() {
+            let (ref part, side, place) = self.pending[index];
+            let value = match self.known.get(part) {
+                Some(value) => value,
+                None => self.solve(part.clone())?,
+            };
+            values[place as usize] = self.kernel.add(values[place as usize], side.orient(value))?;
         }
+        self.pending.truncate(first);
+        Ok(())
     }
 
     #[inline(never)]
-    fn solve(&mut self, board: [B; N]) -> Limited<Game> {
-        let mut sides = [Options::new(), Options::new()];
-        for side in Side::BOTH {
-            R::moves(&board, side, |option| {
-                self.kernel.budget.step()?;
-                sides[side as usize].push(self.value(option)?);
-                Ok(())
-            })?;
+    fn solve(&mut self, board: Layers<B, N>) -> Limited<Game> {
+        if let Some(value) = R::by_formula(&board.0) {
+            return self.known.insert(board, value, &self.kernel.budget);
         }
-        let value = self.kernel.make(&sides[0], &sides[1])?;
-        self.kernel.budget.remember(self.known, board, value)
+        let (first, mut values, mut lefts) = (self.pending.len(), Options::new(), 0);
+        for side in Side::BOTH {
+            lefts = values.len();
+            R::sensible_moves(
+                &board.0,
+                side,
+                #[inline(always)]
+                |option| self.defer(option, &mut values),
+            )?;
+        }
+        self.kernel.budget.room(&self.pending, values.len())?;
+        deep(|| self.settle(first, &mut values))?;
+        let value = self.kernel.make(&values[..lefts], &values[lefts..])?;
+        self.known.insert(board, value, &self.kernel.budget)
     }
 }
 
@@ -124,24 +163,27 @@ fn least_mirror_image<R: Ruleset<N>, const W: u32, const N: usize>(
 
 impl<const W: u32> Layout for Word<W> {
     #[inline(always)]
-    fn part_value<R: Ruleset<N>, const N: usize>(solver: &mut Solver<R, Self, N>, part: [Self; N]) -> Limited<Game> {
+    fn reduce<R: Ruleset<N>, const N: usize>(_: &mut Solver<R, Self, N>, part: [Self; N]) -> Limited<Reduced<Self, N>> {
         let (board, rows, columns) = Word::crop(part);
         let upright = || least_mirror_image::<R, W, N>(board, rows, columns, Side::Left);
         let turned =
             || least_mirror_image::<R, W, N>(board.map(Word::transpose), columns, rows, transposed_side(R::SYMMETRY));
         // A normal form is no taller than it is wide, so only a square needs both.
-        solver.normal_value(if W != 8 || R::SYMMETRY == Symmetry::None || rows < columns {
+        Ok(Reduced::Normal(if W != 8 || R::SYMMETRY == Symmetry::None || rows < columns {
             upright()
         } else if rows > columns {
             turned()
         } else {
             std::cmp::min_by_key(upright(), turned(), |normal| normal.0)
-        })
+        }))
     }
 }
 
 impl Layout for Wide {
-    fn part_value<R: Ruleset<N>, const N: usize>(solver: &mut Solver<R, Self, N>, part: [Self; N]) -> Limited<Game> {
+    fn reduce<R: Ruleset<N>, const N: usize>(
+        solver: &mut Solver<R, Self, N>,
+        part: [Self; N],
+    ) -> Limited<Reduced<Self, N>> {
         let all = union(&part);
         solver.kernel.budget.reserve(N * (16 * all.count() + all.bytes()))?;
         let bounds = |(first, last): ([usize; 2], [usize; 2]), (row, column): (usize, usize)| {
@@ -164,7 +206,7 @@ impl Layout for Wide {
             (Word::<64>::fits(rows, columns), value_in_word::<R, 64, N>),
         ];
         if let Some((_, value)) = in_word.into_iter().find(|layout| layout.0) {
-            return value(solver.solvers, solver.kernel, &cells).map(|value| side.orient(value));
+            return value(solver.solvers, solver.kernel, &cells).map(|value| Reduced::Solved(side.orient(value)));
         }
         let image = |flip: bool, mirror: bool| {
             let place = |&(row, column): &(usize, usize)| {
@@ -177,8 +219,8 @@ impl Layout for Wide {
         for (flip, mirror) in images.into_iter().take(if R::SYMMETRY == Symmetry::None { 1 } else { 2 * rows.min(2) }) {
             consider::<R, _, N>(&mut least, image(flip, mirror), side);
         }
-        drop(cells);
-        solver.normal_value(least)
+
+        Ok(Reduced::Normal(least))
     }
 }
 
@@ -190,5 +232,5 @@ fn value_in_word<R: Ruleset<N>, const W: u32, const N: usize>(
     let part = cells
         .each_ref()
         .map(|layer| Word::<W>(layer.iter().map(|(row, column)| 1 << (row * W as usize + column)).sum()));
-    with_solver::<R, _, N>(solvers, kernel, |solver| Word::part_value(solver, part))
+    with_solver::<R, _, N>(solvers, kernel, |solver| solver.value(part))
 }

@@ -1,11 +1,11 @@
 //! Boards of any size.
 
-use super::cells::{Cells, Direction};
+use super::cells::{Cells, Direction, fold_in};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 /// Rows of `stride` bits. The last of each row is spare, so that a step off one side does not enter from the other.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Wide {
     bits: BigUint,
     stride: u64,
@@ -45,6 +45,10 @@ impl Wide {
 }
 
 impl Cells for Wide {
+    fn folded(&self) -> u64 {
+        self.bits.iter_u64_digits().fold(self.stride, fold_in)
+    }
+
     fn and(&self, other: &Self) -> Self {
         self.with(&self.bits & &other.bits)
     }

@@ -3,7 +3,7 @@
 use super::cells::{Cells, Direction, union};
 
 /// Rows of `W` bits.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Word<const W: u32>(pub u64);
 
 impl<const W: u32> Word<W> {
@@ -64,6 +64,11 @@ fn swap_blocks(x: u64, size: u32) -> u64 {
 }
 
 impl<const W: u32> Cells for Word<W> {
+    #[inline(always)]
+    fn folded(&self) -> u64 {
+        self.0
+    }
+
     #[inline(always)]
     fn and(&self, other: &Self) -> Self {
         Word(self.0 & other.0)
