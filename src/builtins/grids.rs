@@ -1,7 +1,7 @@
 //! Grids, for users' own board games.
 
 use super::boards::{letter_of, letters_of};
-use super::builtin;
+use super::{builtin, measure};
 use crate::eval::{Arguments, Builtin, Interpreter, Result, fail};
 use crate::value::{Grid, Value};
 use std::rc::Rc;
@@ -13,12 +13,16 @@ pub static BUILTINS: &[Builtin] = &[
         ("Grid(\"ab\",\"cd\")[2,1]", "\"c\""),
         |calc, args| letters_of(calc, args).map(|(columns, letters)| value(Grid::new(columns, letters))),
     ),
-    builtin("Rows(g)", "How many rows a grid has.", ("Rows(Grid(\"...\",\"...\"))", "2"), |calc, args| {
-        Ok(args.grid(calc, 0)?.rows().into())
-    }),
-    builtin("Columns(g)", "How many columns a grid has.", ("Columns(Grid(\"...\",\"...\"))", "3"), |calc, args| {
-        Ok(args.grid(calc, 0)?.columns().into())
-    }),
+    measure!("Rows(g)", "How many rows a grid has.", ("Rows(Grid(\"...\",\"...\"))", "2"), "a grid", |value| value
+        .as_grid()
+        .map(Grid::rows)),
+    measure!(
+        "Columns(g)",
+        "How many columns a grid has.",
+        ("Columns(Grid(\"...\",\"...\"))", "3"),
+        "a grid",
+        |value| value.as_grid().map(Grid::columns)
+    ),
     builtin(
         "Put(g, r, c, letter…)",
         "A new grid with the letter at row r and column c. More rows, columns and letters may follow, in threes.",
@@ -51,7 +55,7 @@ pub static BUILTINS: &[Builtin] = &[
         "LeastFlip(g)",
         "One representative of a grid's four mirror images, so that a remembered function meets them as one.",
         ("LeastFlip(Grid(\"ba\"))", "Grid(\"ab\")"),
-        |calc, args| Ok(value(walked(calc, args)?.least_flip())),
+        |calc, args| Ok(walked(calc, args)?.least_flip().map_or_else(|| args[0].clone(), value)),
     ),
     builtin(
         "Components(g, walls, [diagonals])",
@@ -74,7 +78,7 @@ fn value(grid: Grid) -> Value {
 }
 
 /// The first argument, for work that goes through all its cells.
-#[inline]
+#[inline(always)]
 fn walked<'a>(calc: &mut Interpreter, args: &'a Arguments) -> Result<&'a Grid> {
     let grid = args.grid(calc, 0)?;
     calc.budget().reserve(12 * grid.rows() * grid.columns())?;

@@ -1,6 +1,6 @@
 //! Lists: reading them, changing them in place, and making new ones.
 
-use super::{builtin, taking};
+use super::{builtin, measure, taking};
 use crate::eval::{Arguments, Builtin, Error, Interpreter, Result, Takes, fail};
 use crate::kernel::{Halt, deep, try_sort};
 use crate::value::{Maker, Value};
@@ -8,19 +8,12 @@ use hashbrown::HashMap;
 use std::ops::Range;
 
 pub static BUILTINS: &[Builtin] = &[
-    builtin(
+    measure!(
         "Length(L)",
         "The items of a list, the letters of a string, or the rows of a table.",
         ("Length([*,^,0])", "3"),
-        |calc, args| match &args[0] {
-            Value::List(list) => Ok(list.peek().len().into()),
-            Value::Text(text) => Ok(text.letter_count().into()),
-            Value::Table(table) => Ok(table.rows.peek().len().into()),
-            other => other.made_by(Maker::GrundySequence).map_or_else(
-                || args.wrong(calc, 0, "a list, a string or a table"),
-                |sequence| Ok(sequence.nim_values.len().into()),
-            ),
-        },
+        "a list, a string or a table",
+        length
     ),
     builtin(
         "Contains(L, x)",
@@ -156,6 +149,15 @@ pub static BUILTINS: &[Builtin] = &[
         },
     ),
 ];
+
+fn length(value: &Value) -> Option<usize> {
+    match value {
+        Value::List(list) => Some(list.peek().len()),
+        Value::Text(text) => Some(text.letter_count()),
+        Value::Table(table) => Some(table.rows.peek().len()),
+        _ => value.made_by(Maker::GrundySequence).map(|sequence| sequence.nim_values.len()),
+    }
+}
 
 fn extend(calc: &mut Interpreter, args: &Arguments, added: &[Value]) -> Result<Value> {
     let list = args.list(calc, 0)?;

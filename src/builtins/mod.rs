@@ -46,8 +46,19 @@ const fn builtin(
     example: (&'static str, &'static str),
     run: Run,
 ) -> Builtin {
-    Builtin { signature, summary, example, takes: Takes::Values, run }
+    Builtin { signature, summary, example, takes: Takes::Values, size: None, run }
 }
+
+/// A built-in that is all `size`. Its error says that it needs `wanted`.
+macro_rules! measure {
+    ($signature:literal, $summary:literal, $example:expr, $wanted:literal, $size:expr) => {{
+        const SIZE: $crate::eval::Size = $size;
+        let run: $crate::builtins::Run =
+            |calc, args| SIZE(&args[0]).map_or_else(|| args.wrong(calc, 0, $wanted), |size| Ok(size.into()));
+        Builtin { size: Some(SIZE), ..builtin($signature, $summary, $example, run) }
+    }};
+}
+use measure;
 
 const fn taking(takes: Takes, builtin: Builtin) -> Builtin {
     Builtin { takes, ..builtin }

@@ -109,7 +109,7 @@ fn sum(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     }
     terms.iter().try_fold(Value::Integer(0), |total, term| {
         calc.budget().step()?;
-        if matches!(term.kind(), "number" | "game") {
+        if term.small_game().is_some() || term.is_number() {
             calc.add(&total, Side::Left, term)
         } else {
             calc.wrong(term, ROLE, "a game")

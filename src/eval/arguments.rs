@@ -23,8 +23,12 @@ pub struct Builtin {
     /// Statements, and what they print. A picture or table is left out.
     pub example: (&'static str, &'static str),
     pub takes: Takes,
+    /// For one that measures its one argument: the usual case, which the end of a range can use without a call.
+    pub size: Option<Size>,
     pub run: fn(&mut Interpreter, &Arguments) -> Result<Value>,
 }
+
+pub type Size = fn(&Value) -> Option<usize>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Takes {
@@ -159,6 +163,6 @@ impl Arguments<'_> {
 
     #[inline]
     pub fn grid(&self, interpreter: &mut Interpreter, index: usize) -> Result<&Grid> {
-        if let Value::Grid(grid) = &self[index] { Ok(grid) } else { self.wrong(interpreter, index, "a grid") }
+        self[index].as_grid().map_or_else(|| self.wrong(interpreter, index, "a grid"), Ok)
     }
 }

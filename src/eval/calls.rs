@@ -6,7 +6,7 @@ use super::code::{Code, Node, Op};
 use super::error::counted;
 use super::{Arguments, Binding, Cause, Interpreter, Result, Takes, fail};
 use crate::value::{Closure, Name, Value};
-use smallvec::SmallVec;
+
 use std::rc::Rc;
 
 /// How a body is run: for its value, or literally.
@@ -23,10 +23,7 @@ impl Interpreter {
     ) -> Result<T> {
         let start = self.stack.len();
         let pushed = nodes.iter().try_for_each(|node| {
-            let value = match self.quick_integer(node) {
-                Some(n) => Value::Integer(n),
-                None => self.eval_some(node)?,
-            };
+            let value = self.eval_some(node)?;
             self.stack.push(value);
             Ok(())
         });
@@ -52,14 +49,14 @@ impl Interpreter {
         self.note_read(slot)?;
         match &self.globals[slot].binding {
             Binding::Function(_) => self.with_arguments(nodes, |this, start| this.call_rules(slot, start)),
-            Binding::Unbound => self.call_builtin(slot, nodes, BY_VALUE),
+            Binding::Unbound => self.call_builtin(slot, nodes, false),
             Binding::Variable(_) => self.with_arguments(nodes, |this, start| this.call_name(slot, start)),
         }
     }
 
     pub(super) fn call_with_nodes(&mut self, callee: &Value, nodes: &[Node]) -> Result<Value> {
         match callee {
-            Value::Builtin(name) => self.call_builtin(name.slot, nodes, BY_VALUE),
+            Value::Builtin(name) => self.call_builtin(name.slot, nodes, false),
             _ => self.with_arguments(nodes, |this, start| this.call_value(callee, start)),
         }
     }
@@ -94,25 +91,37 @@ impl Interpreter {
     }
 
     #[inline(never)]
-    pub(super) fn call_builtin(&mut self, slot: u32, nodes: &[Node], inside: Run) -> Result<Value> {
+    pub(super) fn call_builtin(&mut self, slot: u32, nodes: &[Node], literally: bool) -> Result<Value> {
         let Some((builtin, _)) = self.globals[slot].builtin else { return self.undefined(slot) };
-        if let ([only], Takes::Values) = (nodes, builtin.takes) {
-            return self.eval_some(only).and_then(|value| self.run_builtin(slot, &[value]));
+        if builtin.takes == Takes::Values || !literally && matches!(builtin.takes, Takes::Lists | Takes::Terms) {
+            match nodes.len() {
+                1 => return self.call_builtin_with::<1>(slot, nodes),
+                2..=8 => return self.call_builtin_with::<8>(slot, nodes),
+                _ => {}
+            }
         }
-        let mut values = SmallVec::<[Value; 8]>::new();
+        let mut values = Vec::with_capacity(nodes.len() + 1);
         for node in nodes {
             match (builtin.takes, &node.op) {
                 (Takes::Position, _) if values.is_empty() => values.push(self.literal(node)?),
-                (Takes::Lists | Takes::Terms, _) => values.push(inside(self, node)?),
+                (Takes::Lists | Takes::Terms, _) if literally => values.push(self.literal(node)?),
                 (Takes::Range, Op::Ranged(comprehension)) => values.extend(self.ranged(comprehension)?),
-                _ => values.push(if let Some(n) = self.quick_integer(node) {
-                    Value::Integer(n)
-                } else {
-                    self.eval_some(node)?
-                }),
+                _ => values.push(self.eval_some(node)?),
             }
         }
         self.run_builtin(slot, &values)
+    }
+
+    /// For at most `N` plain arguments, which then need no allocation.
+    #[inline(never)]
+    fn call_builtin_with<const N: usize>(&mut self, slot: u32, nodes: &[Node]) -> Result<Value> {
+        let mut values = [const { Value::Nothing }; N];
+        for (value, node) in values.iter_mut().zip(nodes) {
+            std::mem::replace(value, self.eval_some(node)?).discard();
+        }
+        let result = self.run_builtin(slot, &values[..nodes.len()]);
+        values.into_iter().for_each(Value::discard);
+        result
     }
 
     #[inline(always)]

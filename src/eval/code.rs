@@ -5,7 +5,7 @@ use crate::syntax::ast::{Relation, Stream};
 use crate::syntax::{Source, Span};
 use crate::value::{ClosureForm, Items, Name, Value};
 use num_bigint::BigInt;
-use smallvec::SmallVec;
+
 use std::rc::Rc;
 
 /// The body of a statement, rule or closure.
@@ -108,11 +108,18 @@ pub enum Op {
     Misread(u32, Box<(String, Node)>),
 }
 
-/// A sum such as `n-k-1`, flattened for when every local in it is an integer.
+/// A local, or the item of a local list at a local index.
+#[derive(Clone, Copy)]
+pub struct Term {
+    pub slot: usize,
+    pub index: Option<usize>,
+    pub is_added: bool,
+}
+
+/// A sum such as `n-k-1` or `n-L[k]`, flattened for when every term is an integer.
 pub struct Affine {
     pub constant: i64,
-    /// Each local's slot, and whether it is added.
-    pub terms: SmallVec<[(u32, bool); 4]>,
+    pub terms: Box<[Term]>,
     /// The sum as written, for every other case.
     pub written: Node,
 }

@@ -15,6 +15,8 @@ impl Interpreter {
         match node.op {
             Op::Integer(n) => Ok(Value::Integer(n)),
             Op::Local(slot) if let Value::Integer(n) = self.stack[self.base + slot] => Ok(Value::Integer(n)),
+            Op::Affine(ref affine) if let Some(n) = self.affine(affine) => Ok(Value::Integer(n)),
+            Op::Constant(Value::Text(ref text)) => Ok(Value::Text(text.clone())),
             Op::Local(slot) if !self.stack[self.base + slot].is_nothing() => Ok(self.stack[self.base + slot].clone()),
             _ => self.eval_compound(node),
         }
@@ -48,11 +50,7 @@ impl Interpreter {
             },
             Op::Constant(value) => return Ok(value.clone()),
             Op::Items(items) => return Ok(Value::List(List::sharing(items.clone()))),
-            Op::Affine(affine) => {
-                return self
-                    .quick_integer(node)
-                    .map_or_else(|| self.eval_compound(&affine.written), |n| Ok(Value::Integer(n)));
-            }
+            Op::Affine(affine) => return self.eval_compound(&affine.written),
             Op::Add(pair) => self.on_pair(pair, |this, a, b| this.add(a, Side::Left, b)),
             Op::Subtract(pair) => self.on_pair(pair, |this, a, b| this.add(a, Side::Right, b)),
             Op::Relation(relation, pair) => {
@@ -74,7 +72,9 @@ impl Interpreter {
         operation: impl FnOnce(&mut Self, &Value, &Value) -> Result<Value>,
     ) -> Result<Value> {
         let (a, b) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
-        operation(self, &a, &b)
+        let result = operation(self, &a, &b);
+        [a, b].into_iter().for_each(Value::discard);
+        result
     }
 
     pub(super) fn branch<'n>(&mut self, branches: &'n [[Node; 2]], otherwise: &'n Node) -> Result<&'n Node> {

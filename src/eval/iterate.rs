@@ -14,12 +14,9 @@ enum Stream {
 }
 
 impl Interpreter {
-    #[inline(always)]
     fn range_end(&mut self, node: Option<&Node>) -> Result<Option<Value>> {
         let Some(node) = node else { return Ok(None) };
-        if let Some(n) = self.quick_integer(node) {
-            return Ok(Some(Value::Integer(n)));
-        }
+
         let value = self.eval(node).and_then(|value| self.settled(&value))?;
         if value.is_number() {
             Ok(Some(value))
@@ -55,8 +52,19 @@ impl Interpreter {
         if listed && too_long { Err(Halt::Items.into()) } else { Ok(stream) }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn stream(&mut self, values: &Values, listed: bool) -> Result<Stream> {
+        if let Values::Count { from: Some(from), to: Some(to), by: None } = values
+            && let Some((next, to)) = self.quick_integer(from).zip(self.quick_integer(to))
+            && let Some(steps) = to.checked_sub(next).filter(|&steps| steps < MAX_ITEMS as i64)
+        {
+            return Ok(Stream::Small { next, by: 1, left: (steps + 1).max(0) as u64 });
+        }
+        self.any_stream(values, listed)
+    }
+
+    #[inline(never)]
+    fn any_stream(&mut self, values: &Values, listed: bool) -> Result<Stream> {
         match values {
             Values::Count { from, to, by } => self.count([from, to, by].map(Option::as_ref), listed),
             Values::Each(list) => self

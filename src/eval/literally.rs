@@ -127,7 +127,7 @@ impl Interpreter {
     fn literal_global_call(&mut self, slot: u32, arguments: &[Node]) -> Result<Value> {
         self.note_read(slot)?;
         match &self.globals[slot].binding {
-            Binding::Unbound => self.call_builtin(slot, arguments, LITERALLY),
+            Binding::Unbound => self.call_builtin(slot, arguments, true),
             Binding::Function(_) | Binding::Variable(Value::Closure(_)) => {
                 self.with_arguments(arguments, |this, start| this.kept_call(slot, start))
             }
@@ -193,7 +193,8 @@ impl Interpreter {
     fn shape_of(&self, node: &Node) -> Shape {
         match &node.op {
             Op::Braces(_) | Op::Switch(_) | Op::Integer(_) | Op::Constant(Value::Game(_)) => Shape::Game,
-            Op::Add(_) | Op::Subtract(_) | Op::Affine(_) => Shape::Sum,
+            Op::Add(_) | Op::Subtract(_) => Shape::Sum,
+            Op::Affine(affine) => self.shape_of(&affine.written),
             Op::CallGlobal(slot, _)
                 if let Binding::Unbound = self.globals[*slot].binding
                     && let Some((builtin, _)) = self.globals[*slot].builtin

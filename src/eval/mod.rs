@@ -27,7 +27,7 @@ mod scopes;
 mod statement;
 mod tabulate;
 
-pub use arguments::{Arguments, Builtin, Takes, Topic};
+pub use arguments::{Arguments, Builtin, Size, Takes, Topic};
 pub use error::{Cause, Error, Result, counted, fail, halt_message};
 pub use globals::Binding;
 pub use host::{Channel, Host, Input, Script};

@@ -3,13 +3,47 @@
 //! Each gives the answer that `eval` would, or `None` if anything unusual turns up. They have no effects, so the caller
 //! can then start again the long way. A guard is never passed, which bounds their depth and the work done twice.
 
-use super::Interpreter;
-use super::code::{Node, Op};
+use super::code::{Affine, Node, Op, Term};
 use super::memo::{Memo, Row};
 use super::operators::holds;
+use super::{Binding, Interpreter};
 use crate::kernel::Game;
 use crate::syntax::ast::Relation;
 use crate::value::Value;
+
+/// The longest sum that is flattened.
+const MOST_TERMS: usize = 6;
+
+/// A sum, difference or item, in the quick form if it is made of only locals and integers.
+pub(super) fn flattened(written: Node) -> Op {
+    let slot = |node: &Node| if let Op::Local(slot) | Op::Bound(slot) = node.op { Some(slot) } else { None };
+    let parts = |node: &Node| match &node.op {
+        &Op::Integer(n) => Some((n, Vec::new())),
+        Op::Affine(affine) => Some((affine.constant, affine.terms.to_vec())),
+        _ => Some((0, vec![Term { slot: slot(node)?, index: None, is_added: true }])),
+    };
+    let flat = || match &written.op {
+        Op::Index(list, indices) if indices.len() == 1 => {
+            Some((0, vec![Term { slot: slot(list)?, index: Some(slot(&indices[0])?), is_added: true }]))
+        }
+        Op::Add(pair) | Op::Subtract(pair) => {
+            let ((a, mut terms), (b, more), adds) =
+                (parts(&pair[0])?, parts(&pair[1])?, matches!(written.op, Op::Add(_)));
+            terms.extend(more.into_iter().map(|term| Term { is_added: term.is_added == adds, ..term }));
+            Some((if adds { a.checked_add(b)? } else { a.checked_sub(b)? }, terms))
+        }
+        _ => None,
+    };
+    match flat().filter(|(_, terms)| (1..=MOST_TERMS).contains(&terms.len())) {
+        Some((constant, terms)) => Op::Affine(Box::new(Affine { constant, terms: terms.into(), written })),
+        None => written.into_op(),
+    }
+}
+
+#[inline(always)]
+fn integer(value: Option<&Value>) -> Option<i64> {
+    if let Some(&Value::Integer(n)) = value { Some(n) } else { None }
+}
 
 impl Interpreter {
     #[inline(always)]
@@ -18,42 +52,50 @@ impl Interpreter {
     }
 
     #[inline(always)]
-    fn leaf_integer(&self, node: &Node) -> Option<i64> {
-        match (&node.op, self.local(node)) {
-            (&Op::Integer(n), _) | (_, Some(&Value::Integer(n))) => Some(n),
+    pub(super) fn quick_integer(&self, node: &Node) -> Option<i64> {
+        match &node.op {
+            Op::Local(slot) | Op::Bound(slot) => integer(self.stack.get(self.base + slot)),
+            &Op::Integer(n) => Some(n),
+            Op::Affine(affine) => self.affine(affine),
+            Op::Subtract(_) | Op::Add(_) | Op::Product(_) | Op::CallGlobal(..) => self.compound_integer(node),
             _ => None,
         }
     }
 
-    #[inline(always)]
-    pub(super) fn quick_integer(&self, node: &Node) -> Option<i64> {
-        match &node.op {
-            Op::Affine(affine) => affine.terms.iter().try_fold(affine.constant, |total, &(slot, is_added)| match self
-                .stack
-                .get(self.base + slot as usize)?
-            {
-                &Value::Integer(n) if is_added => total.checked_add(n),
-                &Value::Integer(n) => total.checked_sub(n),
-                _ => None,
-            }),
-            _ => self.leaf_integer(node).or_else(|| self.compound_integer(node)),
+    pub(super) fn affine(&self, affine: &Affine) -> Option<i64> {
+        let (locals, mut total) = (self.stack.get(self.base..)?, affine.constant);
+        for term in &affine.terms {
+            let n = match (locals.get(term.slot)?, term.index) {
+                (&Value::Integer(n), None) => n,
+                (Value::List(list), Some(index)) => {
+                    integer(list.peek().get(usize::try_from(integer(locals.get(index))?).ok()?.checked_sub(1)?))?
+                }
+                _ => return None,
+            };
+            total = if term.is_added { total.checked_add(n)? } else { total.checked_sub(n)? };
+        }
+        Some(total)
+    }
+
+    #[inline(never)]
+    fn compound_integer(&self, node: &Node) -> Option<i64> {
+        let (Op::Subtract(pair) | Op::Add(pair) | Op::Product(pair)) = &node.op else { return self.quick_size(node) };
+        let (a, b) = (self.quick_integer(&pair[0])?, self.quick_integer(&pair[1])?);
+        match node.op {
+            Op::Subtract(_) => a.checked_sub(b),
+            Op::Add(_) => a.checked_add(b),
+            _ => a.checked_mul(b),
         }
     }
 
-    fn compound_integer(&self, node: &Node) -> Option<i64> {
-        match &node.op {
-            Op::Subtract(pair) => self.quick_integer(&pair[0])?.checked_sub(self.quick_integer(&pair[1])?),
-            Op::Add(pair) => self.quick_integer(&pair[0])?.checked_add(self.quick_integer(&pair[1])?),
-            Op::Product(pair) => self.quick_integer(&pair[0])?.checked_mul(self.quick_integer(&pair[1])?),
-            Op::Index(list, indices) => match (self.local(list)?, &indices[..]) {
-                (Value::List(list), [index]) => {
-                    match list.peek().get(usize::try_from(self.quick_integer(index)?).ok()?.checked_sub(1)?)? {
-                        &Value::Integer(n) => Some(n),
-                        _ => None,
-                    }
-                }
-                _ => None,
-            },
+    /// A call such as `Length(L)`.
+    #[inline(always)]
+    fn quick_size(&self, node: &Node) -> Option<i64> {
+        let Op::CallGlobal(slot, arguments) = &node.op else { return None };
+        match (&self.globals[*slot].binding, &self.globals[*slot].builtin, &arguments[..]) {
+            (Binding::Unbound, Some((builtin, _)), [only]) if self.globals.is_read(*slot) => {
+                builtin.size?(self.local(only)?)?.try_into().ok()
+            }
             _ => None,
         }
     }
@@ -107,11 +149,15 @@ impl Interpreter {
     /// The latest row, if it is the one for these first arguments.
     #[inline(never)]
     fn quick_row<'a>(&self, memo: &'a Memo, first: &[Node]) -> Option<&'a Row> {
-        let is_same = |(known, node): (&Value, &Node)| match (known, self.local(node)) {
-            (_, Some(value)) => known.same(value),
-            (&Value::Integer(n), None) => self.quick_integer(node) == Some(n),
-            _ => false,
-        };
-        memo.latest_row().filter(|row| row.first.len() == first.len() && row.first.iter().zip(first).all(is_same))
+        let row = memo.latest_row().filter(|row| row.first.len() == first.len())?;
+        for (known, node) in row.first.iter().zip(first) {
+            let is_same = match (known, self.local(node)) {
+                (_, Some(value)) => known.same(value),
+                (&Value::Integer(n), None) => self.quick_integer(node) == Some(n),
+                _ => false,
+            };
+            is_same.then_some(())?;
+        }
+        Some(row)
     }
 }

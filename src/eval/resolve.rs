@@ -1,6 +1,7 @@
 //! From the syntax tree to code. Names are looked up here, once, and what the grammar let through is checked.
 
-use super::code::{Affine, Code, Node, Op, Target, Type};
+use super::code::{Code, Node, Op, Target, Type};
+use super::quick::flattened;
 use super::scopes::{Layout, Scopes};
 use super::{Interpreter, Result, fail};
 use crate::kernel::deep;
@@ -8,7 +9,7 @@ use crate::syntax::ast::{Binary, Block, Expr, Kind, Prefix, Word};
 use crate::syntax::{Mistake, Source, Span};
 use crate::value::number::read_digits;
 use crate::value::{Items, Value};
-use smallvec::{SmallVec, smallvec};
+
 use std::rc::Rc;
 
 const LEVELS_BETWEEN_GUARDS: usize = 16;
@@ -145,7 +146,9 @@ impl Resolver<'_> {
             Kind::Is(value, word) => Op::Is(self.boxed(value)?, type_named(word)?),
             Kind::Send(value, stream) => Op::Send(self.boxed(value)?, *stream),
             Kind::Call(callee, arguments) => self.call(callee, arguments)?,
-            Kind::Index(list, indices) => Op::Index(self.boxed(list)?, self.nodes(indices)?),
+            Kind::Index(list, indices) => {
+                flattened(Node { op: Op::Index(self.boxed(list)?, self.nodes(indices)?), span: expr.span })
+            }
             Kind::Seq(arguments) => Op::Seq(self.sequence(arguments)?),
             Kind::Tabulate(arguments) => Op::Tabulate(self.tabulation(arguments)?),
             Kind::Clauses(..) => return fail("`for` goes here only inside seq(…) or tabulate(…)"),
@@ -222,28 +225,6 @@ impl Resolver<'_> {
             Binary::Closure => self.arrow(left, right, span)?,
             Binary::Equals => return fail(LONE_EQUALS),
         })
-    }
-}
-
-/// A sum or difference, in the quick form if it has only locals and integers.
-fn flattened(written: Node) -> Op {
-    let parts = |node: &Node| match &node.op {
-        &Op::Integer(n) => Some((n, SmallVec::new())),
-        &Op::Local(slot) | &Op::Bound(slot) => Some((0, smallvec![(slot.try_into().ok()?, true)])),
-        Op::Affine(affine) => Some((affine.constant, affine.terms.clone())),
-        _ => None,
-    };
-    let flat = || {
-        let (Op::Add(pair) | Op::Subtract(pair), adds) = (&written.op, matches!(written.op, Op::Add(_))) else {
-            return None;
-        };
-        let ((a, mut terms), (b, more)) = (parts(&pair[0])?, parts(&pair[1])?);
-        terms.extend(more.into_iter().map(|(slot, is_added)| (slot, is_added == adds)));
-        (if adds { a.checked_add(b) } else { a.checked_sub(b) }).zip((!terms.is_empty()).then_some(terms))
-    };
-    match flat() {
-        Some((constant, terms)) => Op::Affine(Box::new(Affine { constant, terms, written })),
-        None => written.into_op(),
     }
 }
 

@@ -217,18 +217,19 @@ impl Budget {
     }
 
     /// Checks that `container` can take `extra` more entries, given that it doubles when full.
-    #[inline]
+    #[inline(always)]
     pub fn room<C: Growing>(&self, container: &C, extra: usize) -> Limited<()> {
         let (len, capacity) = container.fill();
-        if capacity - len >= extra {
-            return Ok(());
-        }
+        if capacity - len >= extra { Ok(()) } else { self.room_to_grow::<C>(len, capacity, extra) }
+    }
+
+    fn room_to_grow<C: Growing>(&self, len: usize, capacity: usize, extra: usize) -> Limited<()> {
         let grown = (2 * capacity).max(len.saturating_add(extra));
         self.reserve(if C::MOVES { grown } else { grown - len }.saturating_mul(C::ENTRY_BYTES))
     }
 
     /// Adds to a list, within the limits on items and memory.
-    #[inline]
+    #[inline(always)]
     pub fn push<T>(&self, list: &mut Vec<T>, item: T) -> Limited<()> {
         if list.len() >= MAX_ITEMS {
             return Err(Halt::Items);

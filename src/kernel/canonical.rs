@@ -3,6 +3,7 @@
 //! Both sides are held as Left would hold them: Right's options are negated.
 
 use super::order::{Extent, Span};
+use super::recent::Form;
 use super::{Dyadic, Game, Halt, Kernel, Limited, Options, Shift, Side, deep};
 use hashbrown::HashSet;
 use std::cmp::Reverse;
@@ -20,6 +21,13 @@ impl Kernel {
     /// The canonical form of `{left | right}`.
     pub fn make(&mut self, left: &[Game], right: &[Game]) -> Limited<Game> {
         self.budget.steps(1 + left.len() + right.len())?;
+        let Some(form) = Form::small(left, right) else { return self.reduce(left, right) };
+        self.recent
+            .get(&form)
+            .map_or_else(|| self.reduce(left, right).inspect(|&value| self.recent.set(form, value)), Ok)
+    }
+
+    fn reduce(&mut self, left: &[Game], right: &[Game]) -> Limited<Game> {
         let mut sides = [Options::new(), Options::new()];
         self.best_translates(left, Side::Left, &mut sides[0])?;
         self.best_translates(right, Side::Right, &mut sides[1])?;

@@ -17,6 +17,7 @@ mod order;
 mod order_cache;
 
 mod probes;
+mod recent;
 mod shift;
 mod store;
 mod sum;
@@ -41,5 +42,6 @@ pub struct Kernel {
     order: order_cache::OrderCache,
     draft_order: HashMap<(Game, Side), bool>,
     sums: FlatMap<u64>,
+    recent: recent::Recent,
     listing: HashMap<(Game, Game), std::cmp::Ordering>,
 }

@@ -14,4 +14,4 @@ pub use heaps::HeapCode;
 pub use outcome::{outcome, sensible_options, wins_moving_second};
 pub use position::{Part, Position, Term};
 pub use referee::{Referee, Tables, options, value};
-pub use rulesets::{Board, RULESETS};
+pub use rulesets::{Board, RULESETS, regions_of_word};

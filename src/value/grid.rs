@@ -1,17 +1,28 @@
 //! An immutable rectangle of letters, for users' own board games.
 
 use crate::kernel::Limited;
+use crate::play::regions_of_word;
 use smallvec::{SmallVec, smallvec};
 use std::hash::{Hash, Hasher};
 
 /// Small enough that a board of ordinary size needs no allocation of its own.
 type Row<T> = SmallVec<[T; 32]>;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 enum Letters {
     Ascii(Row<u8>),
     /// At least one is not ASCII.
     Any(Box<[char]>),
+}
+
+/// The derived clone would copy a letter at a time.
+impl Clone for Letters {
+    fn clone(&self) -> Letters {
+        match self {
+            Letters::Ascii(letters) => Letters::Ascii(Row::from_slice(letters)),
+            Letters::Any(letters) => Letters::Any(letters.clone()),
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -113,9 +124,11 @@ impl Grid {
         on_letters!(self, letters => Grid::packed(rows, (0..letters.len()).map(|at| letters[at % rows * columns + at / rows]).collect()))
     }
 
-    /// The least of its four mirror images.
-    pub fn least_flip(&self) -> Grid {
-        on_letters!(self, letters => Grid::packed(self.columns(), least_flip(letters, self.columns().max(1))))
+    /// The least of its four mirror images, unless that is itself.
+    pub fn least_flip(&self) -> Option<Grid> {
+        let least =
+            on_letters!(self, letters => Grid::packed(self.columns(), least_flip(letters, self.columns().max(1))));
+        (least != *self).then_some(least)
     }
 
     /// The connected parts that `walls` leave, each cropped, with the first of `walls` in every other cell.
@@ -123,6 +136,9 @@ impl Grid {
         let Some(wall) = walls.chars().next() else { return if self.rows > 0 { visit(self.clone()) } else { Ok(()) } };
         let size = [self.rows(), self.columns()];
         match &self.letters {
+            Letters::Ascii(letters) if walls.len() == 1 && size[0] <= 8 && size[1] <= 8 && !diagonals => {
+                small_components(letters, size[1], wall as u8, visit)
+            }
             Letters::Ascii(letters) if walls.len() == 1 => {
                 components(letters, size, wall as u8, |letter| letter == wall as u8, diagonals, visit)
             }
@@ -145,6 +161,31 @@ fn least_flip<T: Letter>(letters: &[T], columns: usize) -> Row<T> {
         letters
     };
     lesser_way(Row::from_slice(letters)).min(lesser_way(mirrored))
+}
+
+/// The usual case, with the open cells as the bits of an 8×8 word.
+fn small_components(
+    letters: &[u8],
+    columns: usize,
+    wall: u8,
+    visit: &mut dyn FnMut(Grid) -> Limited<()>,
+) -> Limited<()> {
+    let mut open = 0;
+    for (row, line) in letters.chunks_exact(columns.max(1)).enumerate() {
+        open |= line.iter().rev().fold(0, |bits, &letter| bits << 1 | u64::from(letter != wall)) << (8 * row);
+    }
+    for part in regions_of_word(open) {
+        let (mut cropped, first, width) =
+            (Row::from_elem(wall, part.rows * part.columns), part.top * columns + part.left, part.columns);
+        let (target, mut cells) = (&mut cropped[..], part.cells);
+        while cells != 0 {
+            let (row, column) = (cells.trailing_zeros() as usize / 8, cells.trailing_zeros() as usize % 8);
+            target[row * width + column] = letters[first + row * columns + column];
+            cells &= cells - 1;
+        }
+        visit(Grid { rows: part.rows as u32, columns: width as u32, letters: Letters::Ascii(cropped) })?;
+    }
+    Ok(())
 }
 
 fn components<T: Letter>(

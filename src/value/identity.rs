@@ -101,7 +101,11 @@ impl Value {
 
     #[inline]
     pub fn all_same(first: &[Value], second: &[Value]) -> bool {
-        first.len() == second.len() && first.iter().zip(second).all(|(a, b)| a.same(b))
+        first.len() == second.len()
+            && first.iter().zip(second).all(
+                #[inline(always)]
+                |(a, b)| a.same(b),
+            )
     }
 
     /// Visits `values` and everything inside them, down to the games in positions. A shared part is opened once.

@@ -122,8 +122,21 @@ impl Value {
         Value::Made(Rc::new(Made { maker, arguments, nim_values: Rc::default() }))
     }
 
+    /// Drops it, sparing the call that would do so where there is nothing to free.
+    #[inline(always)]
+    pub fn discard(self) {
+        if matches!(self, Value::Nothing | Value::False | Value::True | Value::Integer(_) | Value::Game(_)) {
+            std::mem::forget(self);
+        }
+    }
+
     pub fn is_nothing(&self) -> bool {
         matches!(self, Value::Nothing)
+    }
+
+    #[inline]
+    pub fn as_grid(&self) -> Option<&Grid> {
+        if let Value::Grid(grid) = self { Some(grid) } else { None }
     }
 
     pub fn made_by(&self, maker: Maker) -> Option<&Rc<Made>> {

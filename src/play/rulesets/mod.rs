@@ -15,6 +15,7 @@ mod word;
 
 pub use board::{Board, Entry};
 pub(super) use solver::Solvers;
+pub use word::regions_of_word;
 
 use crate::kernel::{Game, Limited, Side};
 use cells::{Cells, ORTHOGONAL};
