@@ -20,7 +20,7 @@ impl Kernel {
         self.budget.step()?;
         let key = |g: Game| {
             let form = self.as_up_star(g);
-            let kind = (!g.is_number(), self.as_nimber(g).is_none());
+            let kind = (!g.is_number()).then(|| self.as_nimber(g).is_none());
             (kind, self.stop(g, Side::Left), self.stop(g, Side::Right), form.is_none(), form)
         };
         let order = key(g).cmp(&key(h));
@@ -56,8 +56,8 @@ pub fn try_sort<T: Clone, E>(items: &mut [T], before: &mut impl FnMut(&T, &T) ->
     let middle = items.len() / 2;
     try_sort(&mut items[..middle], before)?;
     try_sort(&mut items[middle..], before)?;
-    let (mut next, mut out) = (middle, 0);
-    for item in items[..middle].to_vec() {
+    let (first_half, mut next, mut out) = (items[..middle].to_vec(), middle, 0);
+    for item in first_half {
         while next < items.len() && before(&items[next], &item)? {
             items.swap(out, next);
             (next, out) = (next + 1, out + 1);
