@@ -31,7 +31,7 @@ impl Error {
     }
 
     fn new(diagnostic: Diagnostic) -> Error {
-        Error { shown: diagnostic.text(false), message: diagnostic.message }
+        Error { shown: diagnostic.text(false, None), message: diagnostic.message }
     }
 }
 

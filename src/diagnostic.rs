@@ -1,7 +1,7 @@
 //! A failure as it is shown: to a person, with its source line, or as JSON.
 
 use crate::eval::Diagnostic;
-use crate::render::json_string;
+use crate::render::{fitted, json_string};
 use codespan_reporting::diagnostic::{Diagnostic as Report, Label};
 use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, termcolor::Buffer};
@@ -58,9 +58,11 @@ impl Diagnostic {
         })
     }
 
-    pub fn text(&self, colour: bool) -> String {
+    /// `columns` are those of the terminal that will show it.
+    pub fn text(&self, colour: bool, columns: Option<usize>) -> String {
         let message: String =
             self.message.chars().map(|letter| if letter == '\n' { ' ' } else { printable(letter) }).collect();
+        let message = fitted(&message, columns.map(|columns| columns.saturating_sub("error: ".len())));
         let Some(snippet) = self.snippet() else {
             return if colour { format!("\x1b[1;31merror\x1b[0m: {message}") } else { format!("error: {message}") };
         };

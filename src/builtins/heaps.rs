@@ -69,7 +69,14 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "PeriodicTable(S, p)",
         "The Grundy sequence S in rows of p. A heap's size is its row's label plus its column's.",
-        ("PeriodicTable(GrundySequence(\"0.77\",48),12)", ""),
+        (
+            "PeriodicTable(GrundySequence(\"0.77\",24),12)",
+            concat!(
+                " +  0  1  2  3  4  5  6  7  8  9  10  11\n",
+                " 0  0  1  2  3  1  4  3  2  1  4   2   6\n",
+                "12  4  1  2  7  1  4  3  2  1  4   6   7"
+            ),
+        ),
         |calc, args| {
             let (values, period) = (args.full_items(calc, 0)?, args.count(calc, 1, 1)?);
             let (first, columns) = (usize::from(args[0].kind() == "list"), period.min(values.len()));

@@ -13,7 +13,26 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "Thermograph(G)",
         "The left and right stops of G cooled by t, for every t from 0 up. It prints as a picture, with values growing to the left.",
-        ("Thermograph({3||2|1})", ""),
+        (
+            "Thermograph({3||2|1})",
+            concat!(
+                "    t                    9/4\n",
+                "    │                     │\n",
+                "    │                     │\n",
+                "3/4 ┤                    ╱ ╲\n",
+                "    │                  ╱     ╲\n",
+                "    │                ╱         ╲\n",
+                "1/2 ┤              ╱            │\n",
+                "    │            ╱              │\n",
+                "    │          ╱                │\n",
+                "    │        ╱                  │\n",
+                "    │      ╱                    │\n",
+                "    │    ╱                      │\n",
+                "  0 └───┴───────────────────────┴───\n",
+                "        3                       2\n",
+                "{3||2|1}: stops 3 and 2, mast 9/4, temperature 3/4"
+            ),
+        ),
         |calc, args| {
             let g = args.game(calc, 0)?;
             calc.theory().thermograph(g)?;
@@ -23,13 +42,32 @@ pub static BUILTINS: &[Builtin] = &[
     builtin(
         "Plot(x…)",
         "A picture: the thermographs of games, on one plot; lists of numbers or Grundy sequences, as points; or the boards of positions and grids.",
-        ("Plot({3||2|1}, {2|0})", ""),
+        (
+            "Plot({2|0}, *)",
+            concat!(
+                "  t                  A               B\n",
+                "  │                  │               │\n",
+                "  │                  │               │\n",
+                "1 ┤                 ╱ ╲              │\n",
+                "  │               ╱     ╲            │\n",
+                "  │             ╱         ╲          │\n",
+                "  │           ╱             ╲        │\n",
+                "  │         ╱                 ╲      │\n",
+                "  │       ╱                     ╲    │\n",
+                "  │     ╱                         ╲  │\n",
+                "  │   ╱                             ╲│\n",
+                "0 └──┴───────────────────────────────┴──\n",
+                "     2                               0\n",
+                "A = {2|0}: stops 2 and 0, mast 1, temperature 1\n",
+                "B = *: stops 0 and 0, mast 0, temperature 0"
+            ),
+        ),
         |calc, args| plot(calc, args),
     ),
     builtin(
         "Tree(G)",
         "A picture of the canonical form, down to numbers. A follower that occurs again is opened only once.",
-        ("Tree({3||2|1})", ""),
+        ("Tree({3||2|1})", concat!("{3||2|1}\n", "├─L 3\n", "└─R {2|1}\n", "   ├─L 2\n", "   └─R 1")),
         |calc: &mut Interpreter, args: &Arguments| {
             args.game(calc, 0).map(|g| Value::made(Maker::Tree, vec![calc.value_of(g)]))
         },

@@ -48,7 +48,16 @@ pub static BUILTINS: &[Builtin] = &[
         builtin(
             "Moves(e)",
             "A table of every move: the player, the position after it, its value, and whether it wins.",
-            ("Moves({1|0}+*)", ""),
+            (
+                "Moves({1|0}+*)",
+                concat!(
+                    "player  position  value  wins\n",
+                    "Left    1+*       1*     true\n",
+                    "Left    {1|0}+0   {1|0}  false\n",
+                    "Right   0+*       *      false\n",
+                    "Right   {1|0}+0   {1|0}  false"
+                ),
+            ),
             |calc, args| {
                 let (position, mut rows) = (args.position(calc, 0)?, Vec::new());
                 for side in Side::BOTH {
@@ -90,7 +99,15 @@ pub static BUILTINS: &[Builtin] = &[
         builtin(
             "Explain(e)",
             "How the options reduce to the canonical form, a step a line. The last line is the canonical form.",
-            ("Explain({0,*|1})", ""),
+            (
+                "Explain({0,*|1})",
+                concat!(
+                    "Let G = {0,*|1}.\n",
+                    "The simplest number x with 0 < x and * <| x and x < 1 is 1/2.\n",
+                    "By the simplicity theorem, G is:\n",
+                    "1/2"
+                ),
+            ),
             explain,
         ),
     ),
@@ -99,7 +116,17 @@ pub static BUILTINS: &[Builtin] = &[
         builtin(
             "Play(e, [player])",
             "Play the position against perfect play. You move first, as Left unless told. Type the number of a move, hint, undo or quit.",
-            ("Play(*2+*3)", ""),
+            (
+                "Play(*2)\nmove> 1",
+                concat!(
+                    "You are Left, and move first. Type the number of a move, hint, undo or quit.\n",
+                    "\n",
+                    "Position: *2\n",
+                    "  1. 0\n",
+                    "  2. *\n",
+                    "Right has no move. Left wins."
+                ),
+            ),
             |calc, args| {
                 let position = args.position(calc, 0)?;
                 let side = if args.len() > 1 { player(calc, args, 1)? } else { Side::Left };

@@ -47,7 +47,7 @@ pub static TEMPERATURE: &[Builtin] = &[
     builtin(
         "Dissociate(G)",
         "The thermal dissociation, as a list that sums to G: the mean, then heated infinitesimals, hottest first. Each term x is Heat(Freeze(x),Temperature(x)).",
-        ("Dissociate({3*|1})", "[2,{1*|-1}]"),
+        ("Dissociate({4|3||2|1})", "[5/2,+-1,+-1/2]"),
         |calc, args| games_from(calc, args, Theory::dissociate),
     ),
     builtin(
@@ -161,7 +161,19 @@ pub static STRUCTURE: &[Builtin] = &[
     builtin(
         "Describe(G)",
         "A table of the outcome, stops, mean, temperature, birthday, atomic weight where there is one, and size.",
-        ("Describe({3||2|1})", ""),
+        (
+            "Describe({3||2|1})",
+            concat!(
+                "property          value\n",
+                "outcome           Left\n",
+                "left stop         3\n",
+                "right stop        2\n",
+                "mean              9/4\n",
+                "temperature       3/4\n",
+                "birthday          4\n",
+                "size (followers)  6"
+            ),
+        ),
         describe,
     ),
     builtin(

@@ -3,8 +3,8 @@
 use super::editing::Editor;
 use super::options::Options;
 use crate::eval::{Channel, Diagnostic, Host, Input, Script, counted};
-use crate::kernel::Progress;
-use crate::render::Format;
+use crate::kernel::{Progress, Watcher};
+use crate::render::{Format, fitted};
 use clap::ColorChoice;
 use std::cell::{Cell, RefCell};
 use std::io::{self, IsTerminal, Write};
@@ -58,7 +58,7 @@ impl Console {
     }
 
     /// What shows progress, if there is a terminal to show it on.
-    pub fn watcher(&self) -> Option<Box<dyn Fn(&Progress) + Send>> {
+    pub fn watcher(&self) -> Option<Watcher> {
         let drawn = self.progress.clone();
         let watch = move |progress: &Progress| {
             let Ok(mut drawn) = drawn.lock() else { return };
@@ -67,8 +67,7 @@ impl Console {
                 let activity = if progress.activity.is_empty() { "working" } else { progress.activity };
                 let line =
                     format!("{activity}, {} s, {} MB (Ctrl-C stops)", progress.elapsed.as_secs(), progress.bytes >> 20);
-                let columns =
-                    terminal_size::terminal_size_of(io::stderr()).map_or(80, |(Width(columns), _)| columns.into());
+                let columns = error_columns().unwrap_or(80);
                 let _ = io::stderr()
                     .write_all(format!("{CLEAR_LINE}{}", fitting_part(&line, columns.max(2) - 1, 1)).as_bytes());
             }
@@ -110,7 +109,8 @@ impl Console {
     }
 
     pub fn note(&self, text: &str) {
-        self.log(&if self.has_colour() { format!("\x1b[2mnote: {text}\x1b[0m") } else { format!("note: {text}") });
+        let text = fitted(&format!("note: {text}"), error_columns());
+        self.log(&if self.has_colour() { format!("\x1b[2m{text}\x1b[0m") } else { text });
     }
 
     pub fn report(&self, diagnostic: &Diagnostic) {
@@ -119,9 +119,14 @@ impl Console {
         } else {
             // The terminal has echoed `^C` on this line.
             let fresh = if diagnostic.interrupted && is_capable_terminal() { CLEAR_LINE } else { "" };
-            self.log(&format!("{fresh}{}", diagnostic.text(self.has_colour())));
+            self.log(&format!("{fresh}{}", diagnostic.text(self.has_colour(), error_columns())));
         }
     }
+}
+
+/// The columns of standard error, if it is a terminal.
+fn error_columns() -> Option<usize> {
+    terminal_size::terminal_size_of(io::stderr()).map(|(Width(columns), _)| columns.into())
 }
 
 fn is_capable_terminal() -> bool {

@@ -20,7 +20,7 @@ pub struct Builtin {
     /// Such as `Sort(L, [f])` or `Concat(L…)`: brackets mark an optional parameter, and dots one that may repeat.
     pub signature: &'static str,
     pub summary: &'static str,
-    /// Statements, and what they print. A picture or table is left out.
+    /// Statements, and what they print.
     pub example: (&'static str, &'static str),
     pub takes: Takes,
     /// For one that measures its one argument: the usual case, which the end of a range can use without a call.

@@ -86,6 +86,7 @@ impl Interpreter {
             }
             Value::Closure(closure) => self.call_closure(closure, Some(&name), start),
             Value::Function(_) | Value::Builtin(_) => self.nested(&name, start, |this| this.call_value(&callee, start)),
+            Value::List(_) => fail(format!("`{0}` is a list, not a function: write {0}[i] for an item", name.text)),
             _ => self.wrong(&callee, format_args!("to be called, `{}`", name.text), "a function"),
         }
     }
@@ -213,7 +214,7 @@ impl Interpreter {
     #[cold]
     fn no_rule(&mut self, slot: u32, start: usize) -> Result<Value> {
         let (name, count) = (self.globals[slot].name.clone(), self.stack.len() - start);
-        let call = self.call_text(&name, &self.stack[start..].to_vec());
+        let call = self.stacked_call_text(&name, start..start + count);
         let advice = match &self.globals[slot].binding {
             Binding::Function(function) if function.rules.is_empty() => {
                 format!("it has only base cases; a general rule is written {}(n_) := …", name.text)

@@ -37,9 +37,11 @@ pub fn fail<T>(message: impl Into<String>) -> Result<T> {
     Err(Cause::Message(message.into()).into())
 }
 
-/// Such as "2 rules".
+/// Such as "2,000 rules".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let mut digits = count.to_string();
+    (1..digits.len()).rev().skip(2).step_by(3).for_each(|place| digits.insert(place, ','));
+    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn halt_message(halt: Halt, budget: &Budget) -> String {

@@ -5,6 +5,7 @@ use super::{Cause, Error, Interpreter, Result, fail};
 use crate::kernel::{Halt, deep};
 use crate::syntax::abridged;
 use crate::value::{Name, Value};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A remembered call that is running.
@@ -24,6 +25,11 @@ impl Interpreter {
             .map(|argument| self.printer().brief(argument, 30).unwrap_or_else(|_| "…".into()))
             .collect();
         format!("{}({}{})", abridged(&name.text), shown.join(","), if arguments.len() > 8 { ",…" } else { "" })
+    }
+
+    pub(super) fn stacked_call_text(&mut self, name: &Name, places: Range<usize>) -> String {
+        let arguments = self.stack[places].to_vec();
+        self.call_text(name, &arguments)
     }
 
     /// One more level of calls.
@@ -82,7 +88,7 @@ impl Interpreter {
 
     fn frame_text(&mut self, index: usize) -> String {
         let Frame { slot, start, count, .. } = self.frames[index];
-        self.call_text(&self.globals[slot].name.clone(), &self.stack[start..start + count as usize].to_vec())
+        self.stacked_call_text(&self.globals[slot].name.clone(), start..start + count as usize)
     }
 
     /// The last frame repeats frame `first`.

@@ -63,20 +63,8 @@ fn table(rows: &[&str], width: usize) -> String {
     rows.iter().map(row).collect::<Vec<_>>().join("\n")
 }
 
-/// `text` after `start`, in lines of at most `width` where its words allow.
 fn wrapped(text: &str, start: &str, indent: usize, width: usize) -> String {
-    let (mut out, mut column, mut is_fresh) = (start.to_string(), start.chars().count(), true);
-    for word in without_links(text).split_whitespace() {
-        let length = word.chars().count();
-        if !is_fresh && column + 1 + length >= width {
-            (column, is_fresh) = (indent, true);
-            out += &format!("\n{:indent$}", "");
-        }
-        out += &" ".repeat(usize::from(!is_fresh));
-        out += word;
-        (column, is_fresh) = (column + usize::from(!is_fresh) + length, false);
-    }
-    out
+    crate::render::wrapped(&without_links(text), start, indent, width)
 }
 
 /// A link to another page keeps only its words.

@@ -95,3 +95,31 @@ pub fn tutorial(page: usize, width: usize) -> (String, usize) {
     let footer = if next == 0 { "That is the whole tour." } else { "Try these, then type `tutorial` to go on." };
     (plain(&format!("## {}\n({} of {}) {footer}", pages[page], page + 1, pages.len()), width), next)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{TOPICS, entry};
+
+    const INTRODUCTION: &str = "# Reference
+
+Every built-in, as `help` shows it. A parameter in brackets may be left out, and
+one with `…` may repeat. `seq`, `tabulate`, `defined` and `clear` are part of
+[the language](language.md), and `literally` of [strategy](strategy.md).
+
+<!-- Made from the table in src/builtins, by `UPDATE_REFERENCE=1 cargo test reference`. -->
+";
+
+    #[test]
+    fn the_reference_is_that_of_the_table() {
+        let mut page = INTRODUCTION.to_string();
+        for topic in TOPICS {
+            page += &format!("\n## {}\n", topic.name);
+            page.extend(topic.builtins.iter().map(|builtin| format!("\n{}", entry(builtin))));
+        }
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+        if std::env::var_os("UPDATE_REFERENCE").is_some() {
+            std::fs::write(path, &page).unwrap();
+        }
+        assert!(std::fs::read_to_string(path).unwrap() == page, "run `UPDATE_REFERENCE=1 cargo test reference`");
+    }
+}

@@ -50,7 +50,7 @@ pub struct Progress<'a> {
     pub bytes: usize,
 }
 
-type Watcher = Box<dyn Fn(&Progress) + Send>;
+pub type Watcher = Box<dyn Fn(&Progress) + Send>;
 
 pub struct Budget {
     pub interrupt: Arc<AtomicBool>,

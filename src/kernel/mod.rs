@@ -22,7 +22,7 @@ mod shift;
 mod store;
 mod sum;
 
-pub use budget::{Budget, Halt, Limited, MAX_BITS, MAX_ITEMS, Progress, deep};
+pub use budget::{Budget, Halt, Limited, MAX_BITS, MAX_ITEMS, Progress, Watcher, deep};
 pub use closed::UpStar;
 pub use dyadic::Dyadic;
 pub use flat_map::{FlatKey, FlatMap};

@@ -30,7 +30,7 @@ impl Shift {
 
     #[inline(always)]
     pub fn small_integer(n: i64) -> Option<Shift> {
-        (n.unsigned_abs() < 1 << (31 - FRACTION_BITS)).then(|| Shift((n as i32) << FRACTION_BITS))
+        (n.unsigned_abs() < 1 << (31 - FRACTION_BITS)).then_some(Shift((n as i32) << FRACTION_BITS))
     }
 
     #[inline(always)]

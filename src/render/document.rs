@@ -1,7 +1,7 @@
 //! A whole result, in one of the output formats.
 
 use super::table::{integer_columns, markdown_text};
-use super::{Notation, Printer};
+use super::{Notation, Printer, fitted};
 use crate::kernel::Limited;
 use crate::value::{Items, Maker, Table, Value};
 use std::rc::Rc;
@@ -41,7 +41,7 @@ impl Printer<'_> {
     pub(super) fn display(&mut self, value: &Value) -> Limited<()> {
         match value {
             Value::Table(table) => self.aligned_table(table),
-            Value::Report(text) => self.put(text.as_str()),
+            Value::Report(text) => self.put(&fitted(text.as_str(), self.width)),
             _ => match self.figure(value)? {
                 Some(figure) => self.in_terminal(&figure),
                 None => self.value(value),

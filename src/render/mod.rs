@@ -9,6 +9,7 @@ mod json;
 mod lesson;
 mod notation;
 mod plots;
+mod prose;
 mod sharing;
 mod table;
 mod terminal;
@@ -17,6 +18,7 @@ mod text;
 pub use document::Format;
 pub use json::json_string;
 pub use notation::Notation;
+pub use prose::{fitted, wrapped};
 
 use crate::kernel::Limited;
 use crate::theory::Theory;

@@ -1,7 +1,8 @@
 //! Puts the parser's errors into words.
 
+use super::literal::{call_advice, looks_built_in};
 use super::token::{Keyword, Sign, Token};
-use super::{Mistake, Source, Span};
+use super::{Mistake, Source, Span, abridged};
 use lalrpop_util::ParseError;
 
 /// `closer` is the bracket or keyword that the statement is waiting for, if any.
@@ -28,8 +29,13 @@ fn expects(expected: &[String], terminal: &str) -> bool {
     expected.iter().any(|name| name.trim_matches('"') == terminal)
 }
 
+/// The parser may have closed the tighter operators already, so a loose one counts too.
+fn follows_value(expected: &[String]) -> bool {
+    expects(expected, "+") || expects(expected, ">>")
+}
+
 fn unexpected(token: &Token, span: Span, expected: &[String], source: &Source, closer: Option<&str>) -> Mistake {
-    let (text, after_value) = (source.quote(span), expects(expected, "+"));
+    let (text, after_value) = (source.quote(span), follows_value(expected));
     let (_, line, place) = source.locate(span);
     let (before, after) = (line[..place.start].trim_end(), line[place.end..].trim_start());
     let last_word = before.rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
@@ -50,6 +56,10 @@ fn unexpected(token: &Token, span: Span, expected: &[String], source: &Source, c
         {
             format!("`{text}` is a reserved word, so it cannot be a name")
         }
+        Token::Atom(_) | Token::Name(_) | Token::Sign(Sign::OpenGame) if after_value && looks_built_in(last_word) => {
+            call_advice(&abridged(last_word))
+        }
+        _ if text == "." && before.ends_with("..") => "a range has two dots, as in 1..5".into(),
         _ => format!("expected {}, found `{text}`", wanted(expected, closer)),
     };
     Mistake::new(message, span)
@@ -59,14 +69,14 @@ fn wanted(expected: &[String], closer: Option<&str>) -> String {
     let mut choices = Vec::new();
     if expects(expected, "Atom") {
         return "a value".into();
-    } else if expects(expected, "+") {
+    } else if follows_value(expected) {
         choices.push("an operator".into());
     } else if expects(expected, "Name") {
         choices.push("a name".into());
     }
     // After a value the parser's tables merge many places, so only the closer that is really awaited is named.
     let terminals: Vec<&str> = match closer {
-        _ if !expects(expected, "+") => {
+        _ if !follows_value(expected) => {
             expected.iter().filter_map(|name| name.strip_prefix('"')?.strip_suffix('"')).take(5).collect()
         }
         Some("}") => vec![",", "|", "}"],
@@ -76,7 +86,7 @@ fn wanted(expected: &[String], closer: Option<&str>) -> String {
         None => Vec::new(),
     };
     choices.extend(terminals.iter().map(|terminal| format!("`{terminal}`")));
-    let last = if closer.is_none() && expects(expected, "+") { None } else { choices.pop() };
+    let last = if closer.is_none() && follows_value(expected) { None } else { choices.pop() };
     let last = last.unwrap_or_else(|| "the end of the statement".into());
     if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
 }

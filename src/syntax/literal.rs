@@ -265,7 +265,12 @@ pub fn misused_sign(line: &str, sign: Range<usize>) -> Mistake {
     let bare = after.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(&after);
     let (text, factor) = (&line[sign.clone()], if is_digits(&after) { format!("({after})") } else { after.clone() });
     let unit = abridged(text);
+    let rest = line[sign.end..].trim_start();
     let message = match (matches!(text, "*" | "∗"), before) {
+        (_, Some(name)) if line[..sign.start].ends_with(' ') && looks_built_in(&name) => call_advice(&name),
+        (true, Some(before)) if rest.starts_with(['^', '↑', '*', '∗', '{']) => {
+            format!("`*` never multiplies: put a dot after {before} for the product")
+        }
         (true, None) => format!("a count follows its `*` with no space: write *{after}"),
         (false, None) => format!(
             "only digits follow `{unit}`: write {after}.{unit} for copies, or ^({bare}) for Kao's up of a number"
@@ -283,6 +288,15 @@ pub fn misused_sign(line: &str, sign: Range<usize>) -> Mistake {
         ),
     };
     Mistake::new(message, sign)
+}
+
+/// Whether a word is capitalised as the built-ins are.
+pub fn looks_built_in(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.chars().filter(|letter| letter.is_lowercase()).count() > 1
+}
+
+pub fn call_advice(name: &str) -> String {
+    format!("expected an operator or `(` after `{name}`; a call is written {name}(…)")
 }
 
 /// The operand that ends at `end`, for quoting. One that is not a word or a number is called x.
