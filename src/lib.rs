@@ -34,6 +34,9 @@ mod render;
 mod session;
 mod syntax;
 mod theory;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod trials;
 mod value;
 
 pub use api::{Error, Game, Kernel, Session};
