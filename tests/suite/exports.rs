@@ -1,0 +1,99 @@
+//! What is written for other programs, read back by real parsers.
+
+use crate::support::{Sheet, piped, quoted};
+use serde_json::{Value, json};
+use std::fs;
+
+/// It means something in every format.
+const HOSTILE: &str = "<b>&\"x\", a|b \\input $1_% #{}\n=SUM(1)";
+const TYPED: &str = r#""<b>&\"x\", a|b \\input $1_% #{}\n=SUM(1)""#;
+
+fn exported(value: &str, extension: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(format!("out.{extension}"));
+    let table =
+        format!("T := CreateTable([\"n\", {TYPED}]); AddTableRow(T, -3, {TYPED}); AddTableRow(T, 1/2, +-(1,1*));");
+    Sheet::new(&table).run(&format!("Export({value}, {})", quoted(&path)));
+    fs::read_to_string(path).unwrap()
+}
+
+#[test]
+fn json_holds_exact_numbers_and_whole_strings() {
+    let table: Value = serde_json::from_str(&exported("T", "json")).unwrap();
+    assert_eq!((&table["type"], &table["headings"]), (&json!("table"), &json!(["n", HOSTILE])));
+    assert_eq!(table["rows"][0][1]["value"], HOSTILE);
+    assert_eq!(table["rows"][1][1], json!({"type": "game", "text": "+-(1,1*)"}));
+    let number: Value = serde_json::from_str(&exported("-Power(2,70)/3", "json")).unwrap();
+    assert_eq!([&number["numerator"], &number["denominator"]], [&json!((-1i128 << 70).to_string()), &json!("3")]);
+}
+
+#[test]
+fn json_output_is_one_object_a_line_errors_included() {
+    let script = "f(n_) := 1/n\nf(0)\nL[2] := 1; L\nf\nGrid(\"ab\")\nPlot(*)\nExplain(*)\nliterally(*+*)\n\
+        HeapRules(f)\nGrundySequence(\"0.7\",2)\nThermograph(+-1)\n1 >> out;\nnames\n{1|";
+    let printed = piped(&["--format", "json"], script);
+    let objects: Vec<Value> = printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let types: Vec<_> = objects.iter().map(|object| object["type"].as_str().unwrap()).collect();
+    assert_eq!(
+        types.join(" "),
+        "error list function grid picture report position rules sequence thermograph number table error"
+    );
+    let error = json!({"type": "error", "message": "division by zero", "calls": ["f(0)"], "file": "input", "line": 1, "column": 10});
+    assert_eq!(objects[0], error);
+    assert_eq!((&objects[1]["items"][0], &objects[3]["rows"]), (&Value::Null, &json!(["ab"])));
+}
+
+#[test]
+fn csv_keeps_its_cells_and_starts_no_formula() {
+    let read = |value| -> Vec<Vec<String>> {
+        let text = exported(value, "csv");
+        csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_reader(text.as_bytes())
+            .deserialize()
+            .map(Result::unwrap)
+            .collect()
+    };
+    assert_eq!(read("T"), [["n", HOSTILE], ["-3", HOSTILE], ["'1/2", "'+-(1,1*)"]]);
+    assert_eq!(read("[[\"=1\", \"+1\", \"-1\", \"@a\", -1*]]"), [["'=1", "'+1", "'-1", "'@a", "'-1*"]]);
+}
+
+#[test]
+fn svg_is_well_formed_and_keeps_text_as_text() {
+    let labels = |value| -> Vec<String> {
+        let svg = exported(value, "svg");
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        assert!(document.root_element().has_tag_name(("http://www.w3.org/2000/svg", "svg")));
+        let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+        texts.map(|node| node.text().unwrap().trim().to_string()).collect()
+    };
+    let thermograph = labels("Plot({3||2|1})");
+    assert!(
+        ["3", "2", "9/4", "3/4"].iter().all(|&label| thermograph.iter().any(|found| found == label)),
+        "{thermograph:?}"
+    );
+    assert_eq!(labels("Plot(Grid(\"<&\"))"), ["<", "&"]);
+    for picture in ["Tree({3||2|1})", "Plot([1,4,9])", "Plot(+-1, *, 1/2)", "Amazons(\"L.\",\"XR\")"] {
+        assert!(!labels(picture).is_empty());
+    }
+}
+
+#[test]
+fn latex_and_markdown_escape_users_text() {
+    let (latex, markdown) = (exported("T", "tex"), exported("T", "md"));
+    assert!(!latex.contains("\\input") && latex.contains("\\$1\\_\\% \\#\\{\\}"), "{latex}");
+    assert_eq!(latex.replace("\\&", "").matches('&').count(), 3, "{latex}");
+    assert_eq!((markdown.lines().count(), markdown.replace("\\|", "").matches('|').count()), (4, 12), "{markdown}");
+    assert!(!markdown.contains("<b>"), "{markdown}");
+}
+
+#[test]
+fn a_failed_export_leaves_the_old_file_untouched() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.txt");
+    fs::write(&path, "old").unwrap();
+    let mut sheet = Sheet::new("L := [0]; for k to 60 do L := [L,L]; od;");
+    sheet.0.set_time_limit(Some(std::time::Duration::from_millis(20)));
+    assert!(sheet.error(&format!("Export(L, {})", quoted(&path))).contains("limit"));
+    assert_eq!((fs::read_to_string(path).unwrap(), fs::read_dir(&folder).unwrap().count()), ("old".into(), 1));
+}

@@ -1,0 +1,95 @@
+//! Input that is too deep, too long or too large ends in the right answer, or in an error that names the limit.
+
+use crate::support::{Sheet, errors, piped, transcript, upstar};
+
+/// The one error that `text` ends in. A definition made before it must still stand.
+#[track_caller]
+fn limit_reached(flags: &[&str], text: &str) -> String {
+    let printed = piped(flags, format!("kept(n_) := {{n|^}};\n{text}\nkept(2)\n"));
+    assert!(errors(&printed).len() == 1 && printed.ends_with("\n{2|^}\n") && printed.len() < 5000, "{printed:.5000}");
+    errors(&printed)[0].into()
+}
+
+#[test]
+fn deep_source_text_names_the_limit_on_nesting() {
+    for (open, close) in [("{", "|}"), ("(", ")"), ("[", "]"), ("x -> ", ""), ("if true then ", " fi")] {
+        let text = format!("{}0{}", open.repeat(100_000), close.repeat(100_000));
+        assert!(limit_reached(&[], &text).contains("10,000"), "{open}");
+    }
+    let mut sheet = Sheet::new("");
+    assert_eq!(sheet.run(&format!("{}0{}", "{".repeat(9000), "|}".repeat(9000))), "9000");
+}
+
+#[test]
+fn a_long_chain_of_operators_is_not_nesting() {
+    assert_eq!(Sheet::new("").run(&format!("{}true", "not ".repeat(50_001))), "false");
+    assert_eq!(Sheet::new("").run(&["1"; 200_000].join("+")), "200000");
+}
+
+#[test]
+fn a_game_100000_deep_is_printed_compared_negated_and_dropped() {
+    let mut sheet = Sheet::new("G := 0; H := 0; for k to 100000 do G := {k|G-1}; H := {H+1|-k}; od;");
+    assert!(sheet.run("G").starts_with("let "));
+    sheet.check("G == -H and G + H == 0 and G < G + ^ and Birthday(G) > 100000 and StopCount(G) > 99999");
+    sheet.check("FollowerCount(G) > 100000");
+    assert_eq!(sheet.run("clear(); defined(G)"), "false");
+}
+
+#[test]
+fn deep_lists_closures_and_positions_are_compared_and_dropped() {
+    for wrap in ["[X]", "let Y := X in n -> Y", "literally({X|})"] {
+        let mut sheet =
+            Sheet::new(&format!("build := proc() local X,k; X := 0; for k to 100000 do X := {wrap}; od; X end;"));
+        sheet.check("build() == build()");
+        sheet.check("Length(String(build())) > 0");
+    }
+}
+
+#[test]
+fn recursion_may_be_deep_but_not_endless() {
+    assert_eq!(Sheet::new("f(0) := 0; f(n_) := f(n-1) + 1;").run("f(300000)"), "300000");
+    assert!(limit_reached(&["--max-depth", "5000"], "f(n_) := f(n+1); f(0)").contains("5,000 nested calls"));
+    assert!(limit_reached(&["--max-depth", "5000"], "p := n -> p(n); p(0)").contains("--max-depth"));
+}
+
+#[test]
+fn sizes_name_their_limits() {
+    assert!(limit_reached(&[], "seq(k, k=1..Power(10,30))").contains("100,000,000 items"));
+    assert!(limit_reached(&[], "L[Power(10,9)] := 1").contains("100,000,000 items"));
+    assert!(limit_reached(&[], "Power(3, Power(10,30))").contains("100,000,000 bits"));
+    assert!(limit_reached(&[], "Power(2,62).^ + Power(2,62).^").contains("2^63"));
+}
+
+#[test]
+fn endless_work_stops_at_the_time_limit() {
+    for work in
+        ["while true do od", "C(DomineeringRectangle(12,12))", "GrundySequence(\"0.007\",90000000)", "Heat(*100000,1)"]
+    {
+        assert!(limit_reached(&["--time-limit", "0.1"], work).contains("time limit"), "{work}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn after_a_memory_error_the_memory_is_free_again() {
+    let hungry = [
+        "(proc() local L; L := [1]; do Append(L,L); od; end)()",
+        "(proc() local s; s := \"x\"; do s := s + s; od; end)()",
+        "(proc() local G,k; G := 0; for k do G := {k|G-1}; od; end)()",
+        "f(n_) := [n]; for n do f(n); od",
+        "C(DomineeringRectangle(8,8))",
+    ];
+    for work in hungry {
+        let then = format!("{work}\nAssert(Length(seq(k, k=1..500000)) == 500000);");
+        assert!(limit_reached(&["--memory-limit", "48M"], &then).contains("memory limit of 48 MB"), "{work}");
+    }
+}
+
+#[test]
+fn a_script_that_runs_itself_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.cgs"), "RunScript(\"b.cgs\")").unwrap();
+    std::fs::write(folder.path().join("b.cgs"), "RunScript(\"a.cgs\")").unwrap();
+    let (printed, status) = transcript(upstar(&[folder.path().join("a.cgs").to_str().unwrap()]), "");
+    assert!(status == 1 && printed.contains("runs itself"), "{printed}");
+}

@@ -1,0 +1,23 @@
+//! The tests that use upstar from outside: through its library, or as a command. One binary, so that it links once.
+
+mod boards;
+mod cases;
+mod command;
+mod encodings;
+mod exports;
+mod heaps;
+mod kernel;
+mod laws;
+mod limits;
+mod manual;
+#[cfg(unix)]
+mod prompt;
+mod random;
+mod reference;
+mod saving;
+mod snapshots;
+mod staleness;
+mod strategy;
+mod sumbers;
+mod support;
+mod theory;

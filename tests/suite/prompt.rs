@@ -1,0 +1,161 @@
+//! The prompt, on a real pseudo-terminal.
+
+use crate::support::{BLOCKBUSTING, LL_20, in_project, piped};
+use rexpect::process::Signal;
+use rexpect::session::{PtySession, spawn_command};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+use tempfile::{TempDir, tempdir};
+
+/// Only so that a test that would hang fails instead.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Terminal {
+    session: PtySession,
+    screen: vt100::Parser,
+}
+
+impl Terminal {
+    /// A prompt of 24 rows and 80 columns, which keeps its data in `home`.
+    fn open(home: &TempDir, flags: &str) -> Terminal {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("stty rows 24 cols 80 echo; exec \"$0\" {flags}"), env!("CARGO_BIN_EXE_upstar")]);
+        command.env("TERM", "xterm").env("HOME", home.path()).env("XDG_DATA_HOME", home.path()).env_remove("NO_COLOR");
+        let session = spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap();
+        let mut terminal =
+            Terminal { session, screen: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0) };
+        terminal.await_answer("help or quit.");
+        terminal
+    }
+
+    fn send(&mut self, keys: &str) {
+        self.session.send(keys).unwrap();
+        self.session.flush().unwrap();
+    }
+
+    #[track_caller]
+    fn await_screen(&mut self, is_ready: impl Fn(&str) -> bool) {
+        let start = Instant::now();
+        loop {
+            // The session gives each byte as a character.
+            let bytes: Vec<u8> = std::iter::from_fn(|| self.session.try_read()).map(|byte| byte as u8).collect();
+            self.screen.process(&bytes);
+            let shown = self.screen.screen().contents();
+            if is_ready(shown.trim_end()) {
+                return;
+            }
+            assert!(start.elapsed() < PATIENCE, "{shown}");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Waits until `text` stands just above an empty prompt.
+    #[track_caller]
+    fn await_answer(&mut self, text: &str) {
+        self.await_screen(|shown| shown.ends_with(&format!("{text}\n>")));
+    }
+
+    #[track_caller]
+    fn ask(&mut self, entry: &str, answer: &str) {
+        self.send(&format!("{entry}\r"));
+        self.await_answer(&format!("\n{answer}"));
+    }
+
+    fn kill(mut self) {
+        self.session.process_mut().kill(Signal::SIGKILL).unwrap();
+    }
+}
+
+fn data_folder(home: &Path) -> std::path::PathBuf {
+    home.join(if cfg!(target_os = "macos") { "Library/Application Support/upstar" } else { "upstar" })
+}
+
+#[test]
+fn a_block_is_pasted_with_and_without_bracketed_paste() {
+    let block = BLOCKBUSTING.replace('\n', "\r") + "LL(20)";
+    for paste in [format!("\x1b[200~{block}\x1b[201~"), block] {
+        Terminal::open(&tempdir().unwrap(), "").ask(&paste, LL_20);
+    }
+}
+
+#[test]
+fn ctrl_c_stops_a_computation_and_keeps_the_definitions() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::open(&home, "");
+    terminal.ask("f(n_) := if n < 3 then n.^ else C(DomineeringRectangle(9,9)) fi; f(1)", "^");
+    terminal.send("tabulate(n, f(n), n=1..3)\r");
+    terminal.await_screen(|shown| shown.contains("\nf(3), 2 values, ") && shown.ends_with("MB (Ctrl-C stops)"));
+    terminal.send("\x03");
+    terminal.await_screen(|shown| shown.contains("2  ^^\nerror: interrupted") && shown.ends_with("\n>"));
+    terminal.ask("f(2) + *", "^^*");
+}
+
+#[test]
+fn an_unfinished_entry_says_what_it_waits_for_and_can_be_dropped() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::open(&home, "");
+    terminal.send("{1|\r");
+    terminal.await_screen(|shown| shown.contains("waiting for"));
+    terminal.ask("0}", "{1|0}");
+    terminal.send("[1,\r\x03");
+    terminal.ask("1+1", "2");
+}
+
+#[test]
+fn names_are_completed_hinted_and_coloured() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::open(&home, "");
+    terminal.ask("mygame(size_) := {size|0}; 0", "0");
+    terminal.send("Temper\t(myg\t(");
+    terminal.await_screen(|shown| shown.ends_with("> Temperature(mygame(  // mygame(size)"));
+    let screen = terminal.screen.screen();
+    assert_ne!(screen.cell(screen.cursor_position().0, 2).unwrap().fgcolor(), vt100::Color::Default);
+    terminal.ask("4))", "2");
+}
+
+#[test]
+fn a_long_result_is_shortened_and_says_how_to_see_it_all() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::open(&home, "");
+    terminal.send("tabulate(n, n=1..100)\r");
+    terminal.await_answer("more lines. Type `$ >> out;` to see it all.");
+    terminal.ask("$ >> out;", "100");
+}
+
+#[test]
+fn definitions_and_history_survive_a_kill_and_a_second_prompt() {
+    let home = tempdir().unwrap();
+    let (mut first, mut second) = (Terminal::open(&home, ""), Terminal::open(&home, ""));
+    first.ask("f(n_) := n.^; x := 5", "5");
+    second.ask("y := 7", "7");
+    first.ask("x := 6", "6");
+    first.kill();
+    let mut resumed = Terminal::open(&home, "--resume");
+    resumed.ask("[f(x), defined(y)]", "[^6,false]");
+    resumed.ask("\x12y :=", "7");
+    second.ask("defined(x)", "false");
+}
+
+#[test]
+fn history_and_worksheets_of_format_1_open_whole() {
+    let home = tempdir().unwrap();
+    let folder = data_folder(home.path());
+    std::fs::create_dir_all(folder.join("worksheets")).unwrap();
+    std::fs::copy(in_project("tests/stored/history"), folder.join("history")).unwrap();
+    std::fs::copy(in_project("tests/stored/format-1.cgs"), folder.join("worksheets/1-0.cgs")).unwrap();
+    let mut terminal = Terminal::open(&home, "--resume");
+    terminal.ask("\x1b[A", &format!("[{LL_20},\"\\\\\"]"));
+}
+
+#[test]
+fn quit_and_ctrl_d_leave() {
+    for keys in ["quit\r", "\x04"] {
+        let home = tempdir().unwrap();
+        let mut terminal = Terminal::open(&home, "");
+        terminal.send(keys);
+        terminal.session.exp_eof().unwrap();
+        assert!(matches!(terminal.session.process().wait().unwrap(), rexpect::process::WaitStatus::Exited(_, 0)));
+    }
+    assert_eq!(piped(&[], "1\nquit\n2\n"), "1\n");
+}
