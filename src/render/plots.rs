@@ -19,7 +19,8 @@ const LONGEST_LABEL: usize = 24;
 #[derive(Default)]
 struct Axes {
     marks: Vec<Mark>,
-    claimed: [Vec<(f64, f64)>; 2],
+    /// Along the foot, the side and the top.
+    claimed: [Vec<(f64, f64)>; 3],
 }
 
 impl Axes {
@@ -84,8 +85,17 @@ impl Printer<'_> {
             Anchor::Middle,
             Label { text: "t".into(), latex: "$t$".into() },
         ));
+        let mut labelled = Vec::new();
         for x in &frame.values {
-            axes.tick_x(place((frame.across(x), 0.0)).0, self.label(&x.clone().into(), LONGEST_LABEL)?);
+            let (at, label) = (place((frame.across(x), 0.0)).0, self.label(&x.clone().into(), LONGEST_LABEL)?);
+            labelled.extend(axes.tick_x(at, label).then_some(x));
+        }
+        // A mast that found no room at its foot is labelled at its head.
+        for mast in graphs.iter().map(|graph| &graph.1.mean).filter(|mast| !labelled.contains(mast)) {
+            let (at, label) = (place((frame.across(mast), 0.0)).0, self.label(&mast.clone().into(), LONGEST_LABEL)?);
+            if axes.claim(2, at, label.width()) {
+                axes.marks.push(Mark::Label((at, top + 0.9 * FONT_SIZE), Anchor::Middle, label));
+            }
         }
         for t in frame.temperatures.iter().chain([&Dyadic::ZERO]) {
             let corners = graphs.iter().flat_map(|graph| Side::BOTH.map(|side| graph.1.corners(side))).flatten();
