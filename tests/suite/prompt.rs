@@ -99,6 +99,7 @@ fn an_unfinished_entry_says_what_it_waits_for_and_can_be_dropped() {
     terminal.await_screen(|shown| shown.contains("waiting for"));
     terminal.ask("0}", "{1|0}");
     terminal.send("[1,\r\x03");
+    terminal.await_answer("(Ctrl-C gives up)");
     terminal.ask("1+1", "2");
 }
 
