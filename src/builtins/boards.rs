@@ -133,9 +133,9 @@ fn row_of(calc: &mut Interpreter, row: &Value, number: usize) -> Result<String> 
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn letter_of(calc: &mut Interpreter, value: &Value, role: impl std::fmt::Display) -> Result<char> {
-    let letter = if let Value::Text(text) = value { text.letter(0).filter(|_| text.letter(1).is_none()) } else { None };
+    let letter = if let Value::Text(text) = value { text.sole_letter() } else { None };
     letter.map_or_else(|| calc.wrong(value, role, "a string of one letter"), Ok)
 }
 

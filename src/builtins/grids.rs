@@ -35,12 +35,9 @@ pub static BUILTINS: &[Builtin] = &[
         ("Cells(Grid(\"x.\",\".x\"),\"x\")", "[[1,1],[2,2]]"),
         |calc, args| {
             let (grid, letters, mut cells) = (walked(calc, args)?, args.text(calc, 1)?.as_str(), Vec::new());
-            for index in (0..grid.rows() * grid.columns()).filter(|&index| letters.contains(grid.letter(index))) {
+            for (row, column) in grid.cells().filter(|&cell| letters.contains(grid.letter(cell))) {
                 calc.budget().step()?;
-                calc.budget().push(
-                    &mut cells,
-                    Value::list([index / grid.columns() + 1, index % grid.columns() + 1].map(Value::from)),
-                )?;
+                calc.budget().push(&mut cells, Value::list([row + 1, column + 1].map(Value::from)))?;
             }
             Ok(Value::list(cells))
         },
@@ -64,9 +61,11 @@ pub static BUILTINS: &[Builtin] = &[
         |calc, args| {
             let (grid, walls) = (walked(calc, args)?, args.text(calc, 1)?.as_str());
             let diagonals = args.get(2).map_or(Ok(false), |diagonals| calc.boolean(diagonals, args.parameter(2)))?;
-            let (mut parts, budget) = (Vec::new(), calc.budget());
-            grid.components(walls, diagonals, &mut |part| {
-                budget.reserve(64 + part.rows() * part.columns()).and_then(|()| budget.push(&mut parts, value(part)))
+            let (mut parts, budget) = (Vec::with_capacity(4), calc.budget());
+            grid.components(walls, diagonals, |part| {
+                budget
+                    .reserve(64 + 4 * part.rows() * part.columns())
+                    .and_then(|()| budget.push(&mut parts, value(part)))
             })?;
             Ok(Value::list(parts))
         },
@@ -91,14 +90,14 @@ fn put(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     };
     for [row, column, letter] in changes {
         let (row, column) = (calc.offset(row, "a row in Put")?, calc.offset(column, "a column in Put")?);
-        let Some(index) = grid.index(row, column) else {
+        let Some(cell) = grid.cell(row, column) else {
             return fail(format!(
                 "row {row}, column {column} is off the board, which is {} by {}",
                 grid.rows(),
                 grid.columns()
             ));
         };
-        grid.put(index, letter_of(calc, letter, "a letter in Put")?);
+        grid.put(cell, letter_of(calc, letter, "a letter in Put")?);
     }
     Ok(value(grid))
 }

@@ -101,7 +101,8 @@ pub static BUILTINS: &[Builtin] = &[
 
 fn sum(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     const ROLE: &str = "each term of Sum";
-    let terms = args.spread(calc)?;
+    let listed = args[0].small_game().is_none().then(|| args.spread(calc)).transpose()?;
+    let terms: &[Value] = listed.as_ref().map_or(args, |items| items);
     if terms.iter().any(|term| matches!(term, Value::Position(_))) {
         let positions = terms.iter().map(|term| calc.position(term, ROLE)).collect::<Result<Vec<_>>>()?;
         calc.budget().reserve_items::<[u64; 8]>(positions.iter().map(|position| position.terms().len()).sum())?;

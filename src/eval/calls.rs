@@ -2,9 +2,10 @@
 //!
 //! A caller pushes the arguments on the stack, from `start` on, and takes them off again afterwards.
 
-use super::code::{Code, Node, Op};
+use super::code::{Code, Comprehension, Node, Op};
 use super::error::counted;
 use super::{Arguments, Binding, Cause, Interpreter, Result, Takes, fail};
+use crate::syntax::Span;
 use crate::value::{Closure, Name, Value};
 
 use std::rc::Rc;
@@ -96,8 +97,12 @@ impl Interpreter {
         let Some((builtin, _)) = self.globals[slot].builtin else { return self.undefined(slot) };
         if builtin.takes == Takes::Values || !literally && matches!(builtin.takes, Takes::Lists | Takes::Terms) {
             match nodes.len() {
+                1 if let (Takes::Terms, Op::Seq(sequence)) = (builtin.takes, &nodes[0].op) => {
+                    return self.call_with_terms(slot, sequence, nodes[0].span);
+                }
                 1 => return self.call_builtin_with::<1>(slot, nodes),
-                2..=8 => return self.call_builtin_with::<8>(slot, nodes),
+                2 => return self.call_builtin_with::<2>(slot, nodes),
+                3..=8 => return self.call_builtin_with::<8>(slot, nodes),
                 _ => {}
             }
         }
@@ -111,6 +116,26 @@ impl Interpreter {
             }
         }
         self.run_builtin(slot, &values)
+    }
+
+    /// `Sum(seq(…))`. A few terms go as the arguments themselves, with no list made of them.
+    #[inline(never)]
+    fn call_with_terms(&mut self, slot: u32, sequence: &Comprehension, span: Span) -> Result<Value> {
+        let (mut few, mut count, mut more) = ([const { Value::Nothing }; 4], 0, Vec::new());
+        let gathered = self.iterate(&sequence.iterations, true, &mut |this| {
+            let term = this.eval_some(&sequence.body)?;
+            match few.get_mut(count).filter(|_| more.is_empty() && term.small_game().is_some()) {
+                Some(place) => (*place, count) = (term, count + 1),
+                None => this.budget().push(&mut more, term)?,
+            }
+            Ok(())
+        });
+        gathered.map_err(|error| error.at(span))?;
+        if count > 0 && more.is_empty() {
+            return self.run_builtin(slot, &few[..count]);
+        }
+        more.splice(..0, few.into_iter().take(count));
+        self.run_builtin(slot, &[Value::list(more)])
     }
 
     /// For at most `N` plain arguments, which then need no allocation.

@@ -72,6 +72,7 @@ pub enum Op {
     Product(Pair),
     Divide(Pair),
     Relation(Relation, Pair),
+    CellTests(Box<CellTests>),
     And(Pair),
     Or(Pair),
     Range(Pair),
@@ -116,11 +117,31 @@ pub struct Term {
     pub is_added: bool,
 }
 
+#[derive(Clone)]
+pub struct Terms {
+    pub constant: i64,
+    pub variables: Box<[Term]>,
+}
+
 /// A sum such as `n-k-1` or `n-L[k]`, flattened for when every term is an integer.
 pub struct Affine {
-    pub constant: i64,
-    pub terms: Box<[Term]>,
+    pub terms: Terms,
     /// The sum as written, for every other case.
+    pub written: Node,
+}
+
+/// Whether a cell of a local grid holds a letter, or is off the board if there is none.
+#[derive(Clone)]
+pub struct CellTest {
+    pub grid: usize,
+    pub place: [Terms; 2],
+    pub letter: Option<char>,
+    pub is_equal: bool,
+}
+
+/// A condition such as `g[r,c] == "." and g[r+1,c] != "X"`, flattened in the same way.
+pub struct CellTests {
+    pub all: Box<[CellTest]>,
     pub written: Node,
 }
 

@@ -51,6 +51,11 @@ impl Interpreter {
             Op::Constant(value) => return Ok(value.clone()),
             Op::Items(items) => return Ok(Value::List(List::sharing(items.clone()))),
             Op::Affine(affine) => return self.eval_compound(&affine.written),
+            Op::CellTests(tests) => {
+                return self
+                    .cell_tests(tests)
+                    .map_or_else(|| self.eval_compound(&tests.written), |truth| Ok(truth.into()));
+            }
             Op::Add(pair) => self.on_pair(pair, |this, a, b| this.add(a, Side::Left, b)),
             Op::Subtract(pair) => self.on_pair(pair, |this, a, b| this.add(a, Side::Right, b)),
             Op::Relation(relation, pair) => {
@@ -91,8 +96,8 @@ impl Interpreter {
         let container = self.eval(container)?;
         if let (Value::Grid(grid), [row, column]) = (&container, indices) {
             let (row, column) = (self.eval(row)?, self.eval(column)?);
-            let index = grid.index(self.offset(&row, "a row")?, self.offset(&column, "a column")?);
-            return Ok(self.letter(index.map(|index| grid.letter(index))));
+            let cell = grid.cell(self.offset(&row, "a row")?, self.offset(&column, "a column")?);
+            return Ok(self.letter(cell.map(|cell| grid.letter(cell))));
         }
         indices
             .iter()
@@ -114,6 +119,7 @@ impl Interpreter {
             | Op::If(..)
             | Op::Index(..)
             | Op::Items(_)
+            | Op::CellTests(_)
             | Op::Affine(_) => self.eval(node),
             Op::Global(slot) => self.global(*slot),
             Op::History(age) => self.earlier_value(*age),

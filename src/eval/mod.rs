@@ -9,6 +9,7 @@ mod convert;
 mod definitions;
 mod error;
 mod expression;
+mod flatten;
 mod frames;
 mod globals;
 mod host;

@@ -3,46 +3,33 @@
 //! Each gives the answer that `eval` would, or `None` if anything unusual turns up. They have no effects, so the caller
 //! can then start again the long way. A guard is never passed, which bounds their depth and the work done twice.
 
-use super::code::{Affine, Node, Op, Term};
+use super::code::{Affine, CellTests, Node, Op, Terms};
 use super::memo::{Memo, Row};
 use super::operators::holds;
 use super::{Binding, Interpreter};
 use crate::kernel::Game;
-use crate::syntax::ast::Relation;
+
 use crate::value::Value;
-
-/// The longest sum that is flattened.
-const MOST_TERMS: usize = 6;
-
-/// A sum, difference or item, in the quick form if it is made of only locals and integers.
-pub(super) fn flattened(written: Node) -> Op {
-    let slot = |node: &Node| if let Op::Local(slot) | Op::Bound(slot) = node.op { Some(slot) } else { None };
-    let parts = |node: &Node| match &node.op {
-        &Op::Integer(n) => Some((n, Vec::new())),
-        Op::Affine(affine) => Some((affine.constant, affine.terms.to_vec())),
-        _ => Some((0, vec![Term { slot: slot(node)?, index: None, is_added: true }])),
-    };
-    let flat = || match &written.op {
-        Op::Index(list, indices) if indices.len() == 1 => {
-            Some((0, vec![Term { slot: slot(list)?, index: Some(slot(&indices[0])?), is_added: true }]))
-        }
-        Op::Add(pair) | Op::Subtract(pair) => {
-            let ((a, mut terms), (b, more), adds) =
-                (parts(&pair[0])?, parts(&pair[1])?, matches!(written.op, Op::Add(_)));
-            terms.extend(more.into_iter().map(|term| Term { is_added: term.is_added == adds, ..term }));
-            Some((if adds { a.checked_add(b)? } else { a.checked_sub(b)? }, terms))
-        }
-        _ => None,
-    };
-    match flat().filter(|(_, terms)| (1..=MOST_TERMS).contains(&terms.len())) {
-        Some((constant, terms)) => Op::Affine(Box::new(Affine { constant, terms: terms.into(), written })),
-        None => written.into_op(),
-    }
-}
 
 #[inline(always)]
 fn integer(value: Option<&Value>) -> Option<i64> {
     if let Some(&Value::Integer(n)) = value { Some(n) } else { None }
+}
+
+#[inline(always)]
+fn total(terms: &Terms, locals: &[Value]) -> Option<i64> {
+    let mut total = terms.constant;
+    for term in &terms.variables {
+        let n = match (locals.get(term.slot)?, term.index) {
+            (&Value::Integer(n), None) => n,
+            (Value::List(list), Some(index)) => {
+                integer(list.peek().get(usize::try_from(integer(locals.get(index))?).ok()?.checked_sub(1)?))?
+            }
+            _ => return None,
+        };
+        total = if term.is_added { total.checked_add(n)? } else { total.checked_sub(n)? };
+    }
+    Some(total)
 }
 
 impl Interpreter {
@@ -63,18 +50,7 @@ impl Interpreter {
     }
 
     pub(super) fn affine(&self, affine: &Affine) -> Option<i64> {
-        let (locals, mut total) = (self.stack.get(self.base..)?, affine.constant);
-        for term in &affine.terms {
-            let n = match (locals.get(term.slot)?, term.index) {
-                (&Value::Integer(n), None) => n,
-                (Value::List(list), Some(index)) => {
-                    integer(list.peek().get(usize::try_from(integer(locals.get(index))?).ok()?.checked_sub(1)?))?
-                }
-                _ => return None,
-            };
-            total = if term.is_added { total.checked_add(n)? } else { total.checked_sub(n)? };
-        }
-        Some(total)
+        total(&affine.terms, self.stack.get(self.base..)?)
     }
 
     #[inline(never)]
@@ -100,28 +76,26 @@ impl Interpreter {
         }
     }
 
-    /// A string of one letter, or of none.
-    #[inline(always)]
-    fn quick_letter(&self, node: &Node) -> Option<Option<char>> {
-        match &node.op {
-            Op::Constant(Value::Text(text)) if text.as_str().len() <= 1 => Some(text.letter(0)),
-            Op::Index(grid, indices) => match (self.local(grid)?, &indices[..]) {
-                (Value::Grid(grid), [row, column]) => Some(
-                    grid.index(self.quick_integer(row)?, self.quick_integer(column)?).map(|index| grid.letter(index)),
-                ),
-                _ => None,
-            },
-            _ => None,
+    #[inline(never)]
+    pub(super) fn cell_tests(&self, tests: &CellTests) -> Option<bool> {
+        let locals = self.stack.get(self.base..)?;
+        for test in &tests.all {
+            let grid = locals.get(test.grid)?.as_grid()?;
+            let cell = grid.cell(total(&test.place[0], locals)?, total(&test.place[1], locals)?);
+            if (cell.map(|cell| grid.letter(cell)) == test.letter) != test.is_equal {
+                return Some(false);
+            }
         }
+        Some(true)
     }
 
+    #[inline(always)]
     pub(super) fn quick_condition(&self, node: &Node) -> Option<bool> {
+        if let Op::CellTests(tests) = &node.op { self.cell_tests(tests) } else { self.compound_condition(node) }
+    }
+
+    fn compound_condition(&self, node: &Node) -> Option<bool> {
         match &node.op {
-            Op::Relation(relation @ (Relation::Equal | Relation::Unequal), pair)
-                if let Some(letter) = self.quick_letter(&pair[1]) =>
-            {
-                Some((self.quick_letter(&pair[0])? == letter) == (*relation == Relation::Equal))
-            }
             Op::Relation(relation, pair) => {
                 Some(holds(*relation, Some(self.quick_integer(&pair[0])?.cmp(&self.quick_integer(&pair[1])?))))
             }

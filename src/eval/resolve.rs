@@ -1,7 +1,7 @@
 //! From the syntax tree to code. Names are looked up here, once, and what the grammar let through is checked.
 
 use super::code::{Code, Node, Op, Target, Type};
-use super::quick::flattened;
+use super::flatten::flattened;
 use super::scopes::{Layout, Scopes};
 use super::{Interpreter, Result, fail};
 use crate::kernel::deep;
@@ -208,8 +208,8 @@ impl Resolver<'_> {
         let mut pair = || Ok::<_, super::Error>(Box::new([self.node(left)?, self.node(right)?]));
         Ok(match operator {
             Binary::Or => Op::Or(pair()?),
-            Binary::And => Op::And(pair()?),
-            Binary::Relation(relation) => Op::Relation(relation, pair()?),
+            Binary::And => flattened(Node { op: Op::And(pair()?), span }),
+            Binary::Relation(relation) => flattened(Node { op: Op::Relation(relation, pair()?), span }),
             Binary::Range => Op::Range(pair()?),
             Binary::Add => flattened(Node { op: Op::Add(pair()?), span }),
             Binary::Subtract => flattened(Node { op: Op::Subtract(pair()?), span }),

@@ -52,7 +52,7 @@ impl Value {
             Value::Text(text) | Value::Report(text) => digest_of(text.as_str()),
             Value::List(list) => list.peek().digest(budget)?,
             Value::Table(table) => table.rows.peek().digest(budget)?,
-            Value::Grid(grid) => digest_of(grid),
+            Value::Grid(grid) => grid.digest(),
             Value::Position(position) => digest_of(position),
             Value::Function(name) | Value::Builtin(name) => name.slot.into(),
             Value::Closure(closure) => mix(digest_of(closure.form.spelling()), closure.captures.digest(budget)?),

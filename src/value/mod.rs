@@ -5,6 +5,7 @@ mod grid;
 mod identity;
 mod list;
 pub mod number;
+mod tile;
 
 pub use function::{Call, Closure, ClosureForm, Name};
 pub use grid::Grid;
@@ -63,6 +64,13 @@ impl Text {
 
     pub fn letter_count(&self) -> usize {
         if self.is_ascii { self.string.len() } else { self.string.chars().count() }
+    }
+
+    /// Its letter, if it has exactly one.
+    #[inline(always)]
+    pub fn sole_letter(&self) -> Option<char> {
+        let mut letters = self.string.chars();
+        letters.next().filter(|_| letters.as_str().is_empty())
     }
 
     /// Counting from 0.

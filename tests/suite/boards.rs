@@ -1,5 +1,6 @@
 //! Each ruleset against a naive version, which neither splits a board nor normalises it.
 
+use crate::letters::{Board, Cell, DIAGONAL, ORTHOGONAL, beyond};
 use crate::random::seeded;
 use crate::support::Sheet;
 use proptest::collection::vec;
@@ -8,35 +9,7 @@ use proptest::sample::select;
 use std::collections::{BTreeSet, HashMap};
 use upstar::{Game, Kernel};
 
-type Cell = (i32, i32);
-
-const ORTHOGONAL: [Cell; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
-const DIAGONAL: [Cell; 4] = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Board(Vec<Vec<char>>);
-
-fn beyond(cell: Cell, direction: Cell, steps: i32) -> Cell {
-    (cell.0 + steps * direction.0, cell.1 + steps * direction.1)
-}
-
 impl Board {
-    /// A space off the board.
-    fn at(&self, (row, column): Cell) -> char {
-        self.0.get(row as usize).and_then(|row| row.get(column as usize)).copied().unwrap_or(' ')
-    }
-
-    fn with(&self, changes: &[(Cell, char)]) -> Board {
-        let mut board = self.clone();
-        changes.iter().for_each(|&((row, column), letter)| board.0[row as usize][column as usize] = letter);
-        board
-    }
-
-    fn cells(&self, letters: &str) -> Vec<Cell> {
-        let all = (0..self.0.len() as i32).flat_map(|row| (0..self.0[0].len() as i32).map(move |column| (row, column)));
-        all.filter(|&cell| letters.contains(self.at(cell))).collect()
-    }
-
     fn queen_moves(&self, from: Cell) -> Vec<Cell> {
         let ray = |way| (1..).map(move |steps| beyond(from, way, steps)).take_while(|&cell| self.at(cell) == '.');
         ORTHOGONAL.into_iter().chain(DIAGONAL).flat_map(ray).collect()
@@ -50,10 +23,6 @@ impl Board {
         let (letter, marked) = (self.at(stone), self.with(&[(stone, '?')]));
         let mut neighbours = ORTHOGONAL.iter().map(|&way| beyond(stone, way, 1));
         self.touches(stone, '.') || neighbours.any(|next| self.at(next) == letter && marked.has_liberty(next))
-    }
-
-    fn typed(&self, ruleset: &str) -> String {
-        format!("{ruleset}(\"{}\")", self.0.iter().map(String::from_iter).collect::<Vec<_>>().join("\",\""))
     }
 
     /// The same game with the players' roles changed.

@@ -5,9 +5,11 @@ mod cases;
 mod command;
 mod encodings;
 mod exports;
+mod grids;
 mod heaps;
 mod kernel;
 mod laws;
+mod letters;
 mod limits;
 mod manual;
 #[cfg(unix)]

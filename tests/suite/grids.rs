@@ -1,0 +1,78 @@
+//! The operations on grids against their definitions. A grid is stored one way up to 8 by 8 and another beyond that
+//! or beyond ASCII, so the sizes and letters here lie on both sides of those lines.
+
+use crate::letters::{Board, Cell, DIAGONAL, ORTHOGONAL, beyond};
+use crate::random::seeded;
+use crate::support::Sheet;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use std::collections::BTreeSet;
+
+fn grid() -> impl Strategy<Value = Board> {
+    (1..=10usize, 1..=10usize, select(vec!["..X", ".oXX~", "......X#", ".oéX"]))
+        .prop_flat_map(|(rows, columns, letters)| vec(vec(select(Vec::from_iter(letters.chars())), columns), rows))
+        .prop_map(Board)
+}
+
+fn components(board: &Board, walls: &str, diagonals: bool) -> Vec<String> {
+    let ways: Vec<Cell> = ORTHOGONAL.into_iter().chain(DIAGONAL.into_iter().filter(|_| diagonals)).collect();
+    let mut open = BTreeSet::from_iter(board.cells(&".oé~X#".replace(|letter| walls.contains(letter), "")));
+    let mut parts = Vec::new();
+    while let Some(seed) = open.pop_first() {
+        let mut part = vec![seed];
+        while let Some(&next) = open.iter().find(|&&cell| ways.iter().any(|&way| part.contains(&beyond(cell, way, 1))))
+        {
+            open.remove(&next);
+            part.push(next);
+        }
+        let span = |of: fn(&Cell) -> i32| part.iter().map(of).min().unwrap()..=part.iter().map(of).max().unwrap();
+        let letter = |cell| if part.contains(&cell) { board.at(cell) } else { walls.chars().next().unwrap() };
+        let line = |row| span(|cell| cell.1).map(|column| letter((row, column))).collect();
+        parts.push(Board(span(|cell| cell.0).map(line).collect()).typed("Grid"));
+    }
+    parts
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn components_are_the_connected_parts(board in grid(), walls in select(vec!["X", "X#", "é"]), diagonals: bool) {
+        let listed = Sheet::new("").items(&format!("Components({},\"{walls}\",{diagonals})", board.typed("Grid")));
+        prop_assert_eq!(listed, components(&board, walls, diagonals));
+    }
+
+    #[test]
+    fn the_least_flip_is_the_first_mirror_image(board in grid()) {
+        let mirrored: Vec<Vec<char>> = board.0.iter().map(|row| row.iter().rev().copied().collect()).collect();
+        let upside_down = |rows: &[Vec<char>]| rows.iter().rev().cloned().collect();
+        let images = [upside_down(&board.0), upside_down(&mirrored), board.0.clone(), mirrored];
+        let (least, mut sheet) = (Board(images.iter().min().unwrap().clone()).typed("Grid"), Sheet::new(""));
+        for image in images {
+            sheet.check(&format!("LeastFlip({}) == {least}", Board(image).typed("Grid")));
+        }
+    }
+
+    /// A base case is found only if equal grids are stored and hashed alike.
+    #[test]
+    fn a_grid_is_the_same_however_it_was_made(board in grid(), place: Index, letter in select(vec!['.', 'é', 'z'])) {
+        let cell = *place.get(&board.cells(".oé~X#"));
+        let (grid, changed) = (board.typed("Grid"), board.with(&[(cell, letter)]).typed("Grid"));
+        let put = |grid: &str, letter| format!("Put({grid},{},{},\"{letter}\")", cell.0 + 1, cell.1 + 1);
+        let mut sheet = Sheet::new(&format!("known({changed}) := true; known({grid}) := true;"));
+        sheet.check(&format!("{} == {changed} and known({})", put(&grid, letter), put(&grid, letter)));
+        sheet.check(&format!("known(Transpose(Transpose({})))", put(&changed, board.at(cell))));
+    }
+
+    #[test]
+    fn conditions_on_cells_see_nothing_off_the_board(board in grid(), down in -2..=2, across in -2..=2i32) {
+        let mut sheet = Sheet::new(
+            r#"found(g_,i_,j_) := seq([r,c], r=0..11, c=0..11, g[r,c] == "." and g[r+i,c-j] != "X" and g[r-1,c] != "");"#,
+        );
+        let fits = |&cell: &Cell| board.at(beyond(cell, (down, -across), 1)) != 'X' && cell.0 > 0;
+        let expected = board.cells(".").into_iter().filter(fits).map(|cell| format!("[{},{}]", cell.0 + 1, cell.1 + 1));
+        let found = sheet.items(&format!("found({},{down},{across})", board.typed("Grid")));
+        prop_assert_eq!(found, expected.collect::<Vec<_>>());
+    }
+}
