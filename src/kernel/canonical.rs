@@ -52,7 +52,8 @@ impl Kernel {
     #[inline(always)]
     fn best_translates(&mut self, options: &[Game], side: Side, kept: &mut Options) -> Limited<()> {
         if options.len() <= kept.inline_size() {
-            kept.extend(options.iter().map(|&g| side.orient(g)));
+            kept.extend_from_slice(options);
+            kept.iter_mut().for_each(|g| *g = side.orient(*g));
             return Ok(());
         }
         self.budget.reserve(size_of_val(options))?;

@@ -65,13 +65,10 @@ impl<K: FlatKey> FlatMap<K> {
         self.find(key).ok().map(|at| self.entries[at].1)
     }
 
-    /// Reads the slots of `keys` with no branch between, so that their cache misses overlap.
+    /// Asks for the slot of `key`, so that it is in the cache by the time it is wanted.
     #[inline(always)]
-    pub fn fetch_ahead<'k>(&self, keys: impl Iterator<Item = &'k K>)
-    where
-        K: 'k,
-    {
-        std::hint::black_box(keys.fold(0, |all, key| all ^ self.entries[slot(key.folded(), self.bits)].1.word()));
+    pub fn fetch_ahead(&self, key: &K) {
+        super::machine::prefetch(&self.entries[slot(key.folded(), self.bits)]);
     }
 
     pub fn insert(&mut self, key: K, game: Game, budget: &Budget) -> Limited<Game> {

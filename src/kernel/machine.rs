@@ -1,4 +1,4 @@
-//! What the operating system says about memory.
+//! What the operating system says about memory, and what is asked of the machine directly.
 
 use std::fs::read_to_string;
 use std::path::Path;
@@ -54,4 +54,18 @@ pub fn release_freed_memory() {
     unsafe {
         libc::malloc_trim(0);
     }
+}
+
+/// Starts to bring `item` into the cache. A plain read would hold up the work that follows: without this, a large board
+/// takes about a twentieth longer.
+#[inline(always)]
+pub(super) fn prefetch<T>(item: &T) {
+    // SAFETY: every x86-64 processor has the instruction, and it has no effect that a program can see.
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
 }

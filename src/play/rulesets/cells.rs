@@ -67,16 +67,25 @@ pub trait Cells: Clone + Default + Ord + 'static {
         }
     }
 
+    /// These cells of `within`, and as many as is cheap of those that follow them unbroken to the east.
+    #[inline(always)]
+    fn run_east(self, _within: &Self) -> Self {
+        self
+    }
+
     /// All of `within` that steps in `directions` join to these cells.
     #[inline(always)]
     fn flood<const D: usize>(self, within: &Self, directions: [Direction; D]) -> Self {
         // Two steps a round, as the test for the end costs more than a step.
         let grow = |cells: &Self| cells.or(&cells.beside(directions)).and(within);
-        let mut cells = grow(&self);
+        let run = |cells: Self| {
+            if directions.into_iter().any(|direction| direction == EAST) { cells.run_east(within) } else { cells }
+        };
+        let mut cells = grow(&run(self));
         loop {
-            let once = grow(&cells);
+            let once = grow(&run(cells));
             cells = grow(&once);
-            if cells == once {
+            if (cells == once) | (cells == *within) {
                 return cells;
             }
         }

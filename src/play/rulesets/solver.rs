@@ -4,7 +4,7 @@ use super::cells::{Cells, Layers, union};
 use super::wide::Wide;
 use super::word::Word;
 use super::{Ruleset, Symmetry};
-use crate::kernel::{FlatMap, Game, Kernel, Limited, Options, Side, deep};
+use crate::kernel::{FlatMap, Game, Kernel, Limited, Side, deep};
 use hashbrown::HashMap;
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
@@ -19,6 +19,8 @@ struct Solver<'a, R, B, const N: usize> {
     known: &'a mut FlatMap<Layers<B, N>>,
     /// The parts of the options of the boards in hand, each with its option's place, until they are looked up.
     pending: Vec<(Layers<B, N>, Side, u32)>,
+    /// The values of those options, so far as they are known.
+    values: Vec<Game>,
     ruleset: PhantomData<R>,
 }
 
@@ -55,21 +57,27 @@ fn with_solver<R: Ruleset<N>, B: Layout, const N: usize>(
     let id = TypeId::of::<(R, B)>();
     let mut known: Box<FlatMap<Layers<B, N>>> =
         solvers.0.remove(&id).and_then(|table| table.downcast().ok()).unwrap_or_default();
-    let result = work(&mut Solver { kernel, solvers, known: &mut known, pending: Vec::new(), ruleset: PhantomData });
+    let result = work(&mut Solver {
+        kernel,
+        solvers,
+        known: &mut known,
+        pending: Vec::new(),
+        values: Vec::new(),
+        ruleset: PhantomData,
+    });
     solvers.0.insert(id, known);
     result
 }
 
 impl<R: Ruleset<N>, B: Layout, const N: usize> Solver<'_, R, B, N> {
     fn value(&mut self, board: [B; N]) -> Limited<Game> {
-        let mut values = Options::new();
-        self.defer(board, &mut values)?;
-        self.settle(0, &mut values).map(|()| values[0])
+        self.defer(board)?;
+        self.settle(0).map(|()| self.values[0])
     }
 
     /// Starts a value for `board` at the end of `values`. The parts that need a lookup are left pending.
     #[inline(always)]
-    fn defer(&mut self, board: [B; N], values: &mut Options) -> Limited<()> {
+    fn defer(&mut self, board: [B; N]) -> Limited<()> {
         let mut total = Game::ZERO;
         R::split(
             board,
@@ -77,28 +85,31 @@ impl<R: Ruleset<N>, B: Layout, const N: usize> Solver<'_, R, B, N> {
             |part| {
                 match B::reduce(self, part)? {
                     Reduced::Solved(value) => total = self.kernel.add(total, value)?,
-                    Reduced::Normal((part, side)) => self.pending.push((Layers(part), side, values.len() as u32)),
+                    Reduced::Normal((part, side)) => {
+                        let part = Layers(part);
+                        self.known.fetch_ahead(&part);
+                        self.pending.push((part, side, self.values.len() as u32));
+                    }
                 }
                 Ok(())
             },
         )?;
-        values.push(total);
+        self.values.push(total);
         Ok(())
     }
 
-    /// Adds in the parts that are pending from `first` on. They are looked up together, as the table is far larger
-    /// than the cache.
+    /// Adds in the parts that are pending from `first` on. The table is far larger than the cache, so their slots were
+    /// sent for when they were deferred.
     #[inline(always)]
-    fn settle(&mut self, first: usize, values: &mut [Game]) -> Limited<()> {
+    fn settle(&mut self, first: usize) -> Limited<()> {
         self.kernel.budget.steps(self.pending.len() - first)?;
-        self.known.fetch_ahead(self.pending[first..].iter().map(|pending| &pending.0));
         for index in first..self.pending.len() {
             let (ref part, side, place) = self.pending[index];
             let value = match self.known.get(part) {
                 Some(value) => value,
                 None => self.solve(part.clone())?,
             };
-            values[place as usize] = self.kernel.add(values[place as usize], side.orient(value))?;
+            self.values[place as usize] = self.kernel.add(self.values[place as usize], side.orient(value))?;
         }
         self.pending.truncate(first);
         Ok(())
@@ -109,19 +120,21 @@ impl<R: Ruleset<N>, B: Layout, const N: usize> Solver<'_, R, B, N> {
         if let Some(value) = R::by_formula(&board.0) {
             return self.known.insert(board, value, &self.kernel.budget);
         }
-        let (first, mut values, mut lefts) = (self.pending.len(), Options::new(), 0);
+        let (first, lefts, mut rights) = (self.pending.len(), self.values.len(), 0);
         for side in Side::BOTH {
-            lefts = values.len();
+            rights = self.values.len();
             R::sensible_moves(
                 &board.0,
                 side,
                 #[inline(always)]
-                |option| self.defer(option, &mut values),
+                |option| self.defer(option),
             )?;
         }
-        self.kernel.budget.room(&self.pending, values.len())?;
-        deep(|| self.settle(first, &mut values))?;
-        let value = self.kernel.make(&values[..lefts], &values[lefts..])?;
+        self.kernel.budget.room(&self.pending, self.values.len() - lefts)?;
+        self.kernel.budget.room(&self.values, self.values.len() - lefts)?;
+        deep(|| self.settle(first))?;
+        let value = self.kernel.make(&self.values[lefts..rights], &self.values[rights..])?;
+        self.values.truncate(lefts);
         self.known.insert(board, value, &self.kernel.budget)
     }
 }

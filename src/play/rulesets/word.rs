@@ -127,6 +127,13 @@ impl<const W: u32> Cells for Word<W> {
         })
     }
 
+    /// A carry runs along a row in one addition.
+    #[inline(always)]
+    fn run_east(self, within: &Self) -> Self {
+        let path = within.0 & !Self::FIRST_COLUMN;
+        Word(self.0 | (path.wrapping_add(self.0 << 1 & path) ^ path) & path)
+    }
+
     #[inline(always)]
     fn first(&self) -> Self {
         Word(self.0 & self.0.wrapping_neg())
