@@ -1,6 +1,6 @@
 //! A statement ready to run: names are slots, and literals are values.
 
-use crate::kernel::deep;
+use crate::kernel::{Side, deep};
 use crate::syntax::ast::{Relation, Stream};
 use crate::syntax::{Source, Span};
 use crate::value::{ClosureForm, Items, Name, Value};
@@ -67,6 +67,8 @@ pub enum Op {
     Up(Box<(BigInt, Node)>),
     Add(Pair),
     Subtract(Pair),
+    /// A first term, and many more. Right's are subtracted.
+    LongSum(Box<Node>, Vec<(Side, Node)>),
     /// Integers and locals, added and subtracted.
     Affine(Box<Affine>),
     Product(Pair),

@@ -1,5 +1,6 @@
 //! The value of each kind of node.
 
+use super::calls::BY_VALUE;
 use super::code::{Node, Op, Target};
 use super::resolve::LONE_EQUALS;
 use super::{Arguments, Binding, Cause, Channel, Error, Interpreter, Result, Takes, fail};
@@ -133,6 +134,7 @@ impl Interpreter {
             Op::Not(operand) => self.condition(operand).map(|truth| (!truth).into()),
             Op::Nimber(size) => self.nimber(size),
             Op::Up(up) => self.copies_of_up(&up.0, &up.1).and_then(|position| self.settled(&position)),
+            Op::LongSum(first, terms) => self.long_sum(first, terms, BY_VALUE, Self::add),
             Op::Product(pair) => self.on_pair(pair, Self::product),
             Op::Divide(pair) => self.on_pair(pair, Self::divide),
             Op::And(pair) => Ok((self.condition(&pair[0])? && self.condition(&pair[1])?).into()),

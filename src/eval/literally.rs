@@ -4,7 +4,7 @@
 //! its plain value.
 
 use super::calls::Run;
-use super::code::{Node, Op, Target};
+use super::code::{Node, Op, Target, Type};
 use super::{Binding, Interpreter, Result, Takes};
 use crate::kernel::{Dyadic, Game, Side, deep};
 use crate::play::Term;
@@ -24,12 +24,10 @@ impl Interpreter {
     fn literal_op(&mut self, node: &Node) -> Result<Value> {
         let value = match &node.op {
             Op::Add(pair) | Op::Subtract(pair) => {
-                let (mut a, mut b) = (self.literal(&pair[0])?, self.literal(&pair[1])?);
-                if a.kind() != "position" || b.kind() != "position" {
-                    (a, b) = (self.settled(&a)?, self.settled(&b)?);
-                }
-                self.add(&a, if matches!(node.op, Op::Add(_)) { Side::Left } else { Side::Right }, &b)?
+                let (a, b) = (self.literal(&pair[0])?, self.literal(&pair[1])?);
+                self.add_literally(&a, if matches!(node.op, Op::Add(_)) { Side::Left } else { Side::Right }, &b)?
             }
+            Op::LongSum(first, terms) => self.long_sum(first, terms, LITERALLY, Self::add_literally)?,
             Op::Negate(operand) => self.literal(operand).and_then(|value| self.negate(&value))?,
             Op::Braces(sides) => braces(self.literal_options(&sides[0])?, self.literal_options(&sides[1])?),
             Op::Switch(options) => self.literal_switch(options)?,
@@ -62,11 +60,19 @@ impl Interpreter {
             }
             _ => self.eval(node)?,
         };
-        if matches!(value, Value::Game(_)) || value.as_dyadic().is_some() {
-            self.position(&value, "").map(Value::from)
-        } else {
-            Ok(value)
+        self.position_if_game(value)
+    }
+
+    fn position_if_game(&mut self, value: Value) -> Result<Value> {
+        if Type::CanonicalGame.includes(&value) { self.position(&value, "").map(Value::from) } else { Ok(value) }
+    }
+
+    fn add_literally(&mut self, a: &Value, side: Side, b: &Value) -> Result<Value> {
+        if a.kind() == "position" && b.kind() == "position" {
+            return self.add(a, side, b);
         }
+        let (a, b) = (self.settled(a)?, self.settled(b)?);
+        self.add(&a, side, &b).and_then(|sum| self.position_if_game(sum))
     }
 
     /// A name made by `let` may be used as a part of the position, or as a plain value such as an argument.
@@ -193,7 +199,7 @@ impl Interpreter {
     fn shape_of(&self, node: &Node) -> Shape {
         match &node.op {
             Op::Braces(_) | Op::Switch(_) | Op::Integer(_) | Op::Constant(Value::Game(_)) => Shape::Game,
-            Op::Add(_) | Op::Subtract(_) => Shape::Sum,
+            Op::Add(_) | Op::Subtract(_) | Op::LongSum(..) => Shape::Sum,
             Op::Affine(affine) => self.shape_of(&affine.written),
             Op::CallGlobal(slot, _)
                 if let Binding::Unbound = self.globals[*slot].binding

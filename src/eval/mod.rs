@@ -15,6 +15,7 @@ mod globals;
 mod host;
 mod iterate;
 mod literally;
+mod long_sum;
 mod memo;
 mod operators;
 mod options;

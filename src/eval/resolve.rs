@@ -4,7 +4,7 @@ use super::code::{Code, Node, Op, Target, Type};
 use super::flatten::flattened;
 use super::scopes::{Layout, Scopes};
 use super::{Interpreter, Result, fail};
-use crate::kernel::deep;
+use crate::kernel::{Side, deep};
 use crate::syntax::ast::{Binary, Block, Expr, Kind, Prefix, Word};
 use crate::syntax::{Mistake, Source, Span};
 use crate::value::number::read_digits;
@@ -143,6 +143,14 @@ impl Resolver<'_> {
             }
             Kind::Prefix(prefix, operand) => self.prefixed(prefix, operand)?,
             Kind::Binary(operator, pair) => self.binary(*operator, &pair.0, &pair.1, expr.span)?,
+            Kind::LongSum(first, terms) => {
+                self.interpreter.budget().reserve_items::<(Side, Node)>(terms.len())?;
+                let (first, mut nodes) = (self.boxed(first)?, Vec::with_capacity(terms.len()));
+                for (sign, term) in terms {
+                    nodes.push(self.term(*sign, term)?);
+                }
+                Op::LongSum(first, nodes)
+            }
             Kind::Is(value, word) => Op::Is(self.boxed(value)?, type_named(word)?),
             Kind::Send(value, stream) => Op::Send(self.boxed(value)?, *stream),
             Kind::Call(callee, arguments) => self.call(callee, arguments)?,
@@ -204,6 +212,14 @@ impl Resolver<'_> {
         })
     }
 
+    fn term(&mut self, sign: Binary, term: &Expr) -> Result<(Side, Node)> {
+        Ok(match sign {
+            Binary::Switch => (Side::Left, Node { op: self.prefixed(&Prefix::Switch, term)?, span: term.span }),
+            Binary::Subtract => (Side::Right, self.node(term)?),
+            _ => (Side::Left, self.node(term)?),
+        })
+    }
+
     fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr, span: Span) -> Result<Op> {
         let mut pair = || Ok::<_, super::Error>(Box::new([self.node(left)?, self.node(right)?]));
         Ok(match operator {
@@ -217,10 +233,7 @@ impl Resolver<'_> {
             Binary::Product => {
                 pair().map(|pair| self.unless_method(Node { op: Op::Product(pair), span }, left, right))?
             }
-            Binary::Switch => Op::Add(Box::new([
-                self.node(left)?,
-                Node { op: self.prefixed(&Prefix::Switch, right)?, span: right.span },
-            ])),
+            Binary::Switch => Op::Add(Box::new([self.node(left)?, self.term(operator, right)?.1])),
             Binary::Assign => self.assignment(left, right)?,
             Binary::Closure => self.arrow(left, right, span)?,
             Binary::Equals => return fail(LONE_EQUALS),

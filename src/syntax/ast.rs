@@ -1,6 +1,7 @@
 //! The syntax tree.
 
 use super::Span;
+use std::iter::successors;
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -27,6 +28,8 @@ pub enum Kind {
     Barless(Vec<Expr>),
     Prefix(Prefix, Box<Expr>),
     Binary(Binary, Box<(Expr, Expr)>),
+    /// The start of a long sum, and its further terms. As a tree it would be as deep as it is long.
+    LongSum(Box<Expr>, Vec<(Binary, Expr)>),
     Is(Box<Expr>, Word),
     Send(Box<Expr>, Stream),
     Call(Box<Expr>, Vec<Expr>),
@@ -47,11 +50,31 @@ pub enum Kind {
     Continue,
 }
 
+/// The most signs in a sum that is still a tree.
+const SHORT_SUM: usize = 16;
+
 impl Expr {
-    pub fn binary(operator: Binary, left: Expr, right: Expr) -> Expr {
-        Expr {
-            span: Span { start: left.span.start, end: right.span.end },
-            kind: Kind::Binary(operator, Box::new((left, right))),
+    pub fn binary(operator: Binary, mut left: Expr, right: Expr) -> Expr {
+        let span = Span { start: left.span.start, end: right.span.end };
+        let kind = match &mut left.kind {
+            Kind::LongSum(_, terms) if operator.is_sign() => {
+                terms.push((operator, right));
+                std::mem::replace(&mut left.kind, Kind::Break)
+            }
+            kind if operator.is_sign() && successors(Some(&*kind), Kind::before_sign).nth(SHORT_SUM).is_some() => {
+                Kind::LongSum(Box::new(left), vec![(operator, right)])
+            }
+            _ => Kind::Binary(operator, Box::new((left, right))),
+        };
+        Expr { kind, span }
+    }
+}
+
+impl Kind {
+    fn before_sign<'a>(sum: &&'a Kind) -> Option<&'a Kind> {
+        match sum {
+            Kind::Binary(operator, pair) if operator.is_sign() => Some(&pair.0.kind),
+            _ => None,
         }
     }
 }
@@ -133,6 +156,12 @@ pub enum Binary {
     Switch,
     Product,
     Divide,
+}
+
+impl Binary {
+    fn is_sign(self) -> bool {
+        matches!(self, Binary::Add | Binary::Subtract | Binary::Switch)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -27,6 +27,22 @@ fn a_long_chain_of_operators_is_not_nesting() {
 }
 
 #[test]
+fn a_long_sum_means_what_it_does_with_parentheses() {
+    let mut sheet = Sheet::new("f(n_) := {n|^}; P := Domineering(\"..\");");
+    for terms in
+        [&["+f(1)", "-^", "+-1", "-1/2"][..], &["+1", "-P", "+f(2)"], &["+1/3", "+2/3", "-2"], &["+1", "+\"a\""]]
+    {
+        let terms: Vec<_> = terms.iter().copied().cycle().take(36).collect();
+        let (flat, nested) = (format!("3{}", terms.concat()), format!("{}3{})", "(".repeat(36), terms.join(")")));
+        for form in ["", "literally"] {
+            assert_eq!(sheet.run(&format!("{form}({flat})")), sheet.run(&format!("{form}({nested})")), "{flat}");
+        }
+    }
+    // Its weight is 0, and its least up is added.
+    assert_eq!(sheet.run(&format!("Outcome(0{})", "+^(1)-^(2)".repeat(50_000))), "\"Right\"");
+}
+
+#[test]
 fn a_game_100000_deep_is_printed_compared_negated_and_dropped() {
     let mut sheet = Sheet::new("G := 0; H := 0; for k to 100000 do G := {k|G-1}; H := {H+1|-k}; od;");
     assert!(sheet.run("G").starts_with("let "));
