@@ -89,10 +89,10 @@ fn startup() {
     println!("startup: {:.1} ms, {:.2} times a program that prints one line", 1e3 * median(times), median(ratios));
 }
 
-/// A session with the Seating rules, in which `terms` are already built.
-fn seating(terms: &str) -> Session {
+/// A session with the Seating rules, and no value built.
+fn seating() -> Session {
     let mut session = Session::new();
-    session.run(&format!("size := 0; {SEATING}\n[{terms}];")).unwrap();
+    session.run(&format!("size := 0; {SEATING}")).unwrap();
     session
 }
 
@@ -103,25 +103,20 @@ fn time_of(session: &mut Session, statement: &str) -> f64 {
 /// Each operation in a session of its own, so that none finds the work of another.
 fn theory() {
     for operation in ["Describe(LR(30))", "Cool(LR(30),1);", "Thermograph(LR(30));"] {
-        let mut session = seating("");
+        let mut session = seating();
         let (building, time) = (time_of(&mut session, "LR(30);"), time_of(&mut session, operation));
         println!("{operation:21} {time:.4} s, {:.3} times the {building:.2} s of building LR(30)", time / building);
     }
 }
 
 fn outcome() {
-    let [searched, summed] =
-        ["Outcome", "C"].map(|f| time_of(&mut seating(""), &format!("{f}(LR(16)+LL(15)+RR(14));")));
+    let [searched, summed] = ["Outcome", "C"].map(|f| time_of(&mut seating(), &format!("{f}(LR(16)+LL(15)+RR(14));")));
     println!("Outcome(LR(16)+LL(15)+RR(14)): {searched:.4} s, {:.0} times faster than C of it", summed / searched);
-    let cycle = ["LR(16)", "LL(15)", "RR(14)"];
-    // Moving the mean to 0 keeps the bounds from settling it at a glance.
-    for (kind, balance) in [("as they are", ""), ("with their mean taken away", "-Sum(seq(Mean(g), g=[TERMS]))")] {
-        let decides = |&count: &usize| {
-            let (terms, mut session): (Vec<_>, _) = (cycle.into_iter().cycle().take(count).collect(), seating(""));
-            session.set_time_limit(Some(Duration::from_secs(10)));
-            session.run(&format!("Outcome({}{})", terms.join("+"), balance.replace("TERMS", &terms.join(",")))).is_ok()
-        };
-        let counts = std::iter::successors(Some(3usize), |count| Some(count + count.div_ceil(4)));
-        println!("such terms decided in 10 s, {kind}: {}", counts.take_while(decides).last().unwrap_or(0));
-    }
+    let decides = |&count: &usize| {
+        let terms: Vec<_> = ["LR(16)", "LL(15)", "RR(14)"].into_iter().cycle().take(count).collect();
+        let mut session = seating();
+        session.set_time_limit(Some(Duration::from_secs(10)));
+        session.run(&format!("Outcome({})", terms.join("+"))).is_ok()
+    };
+    println!("such terms in turn, each sum decided in 10 s: up to {}", (1..).take_while(decides).count());
 }
