@@ -256,11 +256,21 @@ impl Budget {
         }
         let (sender, receiver) = mpsc::channel();
         std::thread::Builder::new().spawn(move || sender.send(work()).is_ok()).map_err(|_| Halt::Memory)?;
+        self.receive(&receiver)?.ok_or(Halt::Memory)
+    }
+
+    /// The same limit on memory, and an interrupt of its own. The thread that waits for the work keeps the other limits.
+    pub fn for_another_thread(&self) -> Budget {
+        Budget { memory_limit: self.memory_limit, allowance: self.allowance.clone(), ..Budget::default() }
+    }
+
+    /// Waits for another thread's next result, or for its end. The wait counts as work.
+    pub fn receive<T>(&self, receiver: &mpsc::Receiver<T>) -> Limited<Option<T>> {
         loop {
             match receiver.recv_timeout(TIME_BETWEEN_LOOKS) {
-                Ok(result) => return Ok(result),
-                Err(mpsc::RecvTimeoutError::Timeout) => self.poll()?,
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Halt::Memory),
+                Ok(result) => return Ok(Some(result)),
+                Err(mpsc::RecvTimeoutError::Timeout) => self.steps(1 + STEPS_BETWEEN_POLLS as usize)?,
+                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(None),
             }
         }
     }

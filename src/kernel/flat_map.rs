@@ -1,7 +1,7 @@
-//! A map to games for the two hottest lookups, sums and boards. A hit costs one multiplication and one cache line, where
+//! A map for the two hottest lookups, sums and boards. A hit costs one multiplication and one cache line, where
 //! a general table needs two lines in turn; and the line can be fetched ahead.
 
-use super::{Budget, Game, Limited};
+use super::{Budget, Limited};
 
 const FIRST_BITS: u32 = 6;
 /// Below this size it is kept sparse, so that a lookup seldom probes twice.
@@ -34,19 +34,19 @@ pub(super) fn slot(word: u64, bits: u32) -> usize {
 }
 
 /// Open addressing with linear probing.
-pub struct FlatMap<K> {
-    entries: Vec<(K, Game)>,
+pub struct FlatMap<K, V> {
+    entries: Vec<(K, V)>,
     bits: u32,
     len: usize,
 }
 
-impl<K: FlatKey> Default for FlatMap<K> {
+impl<K: FlatKey, V: Copy + Default> Default for FlatMap<K, V> {
     fn default() -> Self {
-        FlatMap { entries: vec![(K::free(), Game::ZERO); 1 << FIRST_BITS], bits: FIRST_BITS, len: 0 }
+        FlatMap { entries: vec![(K::free(), V::default()); 1 << FIRST_BITS], bits: FIRST_BITS, len: 0 }
     }
 }
 
-impl<K: FlatKey> FlatMap<K> {
+impl<K: FlatKey, V: Copy + Default> FlatMap<K, V> {
     /// Where `key` is, or else the free slot where it would go.
     #[inline(always)]
     fn find(&self, key: &K) -> Result<usize, usize> {
@@ -61,7 +61,7 @@ impl<K: FlatKey> FlatMap<K> {
     }
 
     #[inline(always)]
-    pub fn get(&self, key: &K) -> Option<Game> {
+    pub fn get(&self, key: &K) -> Option<V> {
         self.find(key).ok().map(|at| self.entries[at].1)
     }
 
@@ -71,14 +71,14 @@ impl<K: FlatKey> FlatMap<K> {
         super::machine::prefetch(&self.entries[slot(key.folded(), self.bits)]);
     }
 
-    pub fn insert(&mut self, key: K, game: Game, budget: &Budget) -> Limited<Game> {
+    pub fn insert(&mut self, key: K, value: V, budget: &Budget) -> Limited<V> {
         if self.len >= self.entries.len() / 8 * if self.bits < SMALL_BITS { 1 } else { 6 } {
             self.grow(budget)?;
         }
         let place = self.find(&key);
         self.len += usize::from(place.is_err());
-        self.entries[place.unwrap_or_else(|free| free)] = (key, game);
-        Ok(game)
+        self.entries[place.unwrap_or_else(|free| free)] = (key, value);
+        Ok(value)
     }
 
     /// A large table takes long to grow, so this polls, and leaves the old one whole until the end.
@@ -89,7 +89,7 @@ impl<K: FlatKey> FlatMap<K> {
 
         while grown.entries.len() < 2 << self.bits {
             budget.step()?;
-            grown.entries.resize(grown.entries.len() + (1 << FIRST_BITS), (K::free(), Game::ZERO));
+            grown.entries.resize(grown.entries.len() + (1 << FIRST_BITS), (K::free(), V::default()));
         }
         for entry in self.entries.iter().filter(|entry| entry.0 != K::free()) {
             budget.step()?;

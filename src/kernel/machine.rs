@@ -7,6 +7,7 @@ use std::path::Path;
 const UNKNOWN_MACHINE: u64 = 8 << 30;
 
 /// An amount of memory in bytes, measured both ways that a system may cap it.
+#[derive(Clone)]
 pub struct Allowance {
     pub resident: usize,
     pub addresses: usize,

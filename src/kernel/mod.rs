@@ -41,7 +41,7 @@ pub struct Kernel {
     store: store::Store,
     order: order_cache::OrderCache,
     draft_order: HashMap<(Game, Side), bool>,
-    sums: FlatMap<u64>,
+    sums: FlatMap<u64, Game>,
     recent: recent::Recent,
     listing: HashMap<(Game, Game), std::cmp::Ordering>,
 }

@@ -1,7 +1,7 @@
 //! The moves and the value of a position.
 
 use super::heaps::Sequences;
-use super::rulesets::Solvers;
+use super::rulesets::Solver;
 use super::{HeapCode, Part, Position, Term};
 use crate::kernel::{Budget, Game, Halt, Kernel, Limited, Side, deep};
 use crate::theory::Theory;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 #[derive(Default)]
 pub struct Tables {
     pub theory: Theory,
-    boards: Solvers,
+    boards: Solver,
     heaps: Sequences,
 }
 

@@ -11,7 +11,7 @@ const RULES: &str = r#"
     kept := {Power(2,70)|1/Power(2,70)||^*3};
 "#;
 
-const QUESTIONS: [&str; 12] = [
+const QUESTIONS: [&str; 14] = [
     "LR(17) + kept",
     "seq(take([1,3],n), n=0..40)",
     "[Outcome(LR(12)+LL(11)-LL(10)-1), WinningMoves(LR(9)+LR(8), Left)]",
@@ -20,6 +20,9 @@ const QUESTIONS: [&str; 12] = [
     "Heat(*30,1) + 1/2",
     "[Sumber(3^(2) - 2^(1.1) + *), Uptimal(Pow(^,4) + ^)]",
     "[C(DomineeringRectangle(4,5)), C(DomineeringRectangle(2,11))]",
+    // Large enough for the walk to move to another core, in a word and beyond one.
+    "C(DomineeringRectangle(4,6))",
+    r#"C(TopplingDominoes("LRRLRLLLRLRRRLRLLRRLRLRRLLLRLRLLRRRLRLRLLRRLLRLRRRLLRLRLLLRRLRLRRLLRLRRL"))"#,
     r#"let G := C(Clobber("LRLR","RLR.","LRLR")) in [G, AtomicWeight(G)]"#,
     r#"[C(Amazons("L...","R...")), C(NoGo("....","....")), C(ToadsAndFrogs("TTT..FFF"))]"#,
     r#"[GrundySequence("0.007",1500), GrundySequence("0.16",1500), GrundySequence("0.3F",150)]"#,

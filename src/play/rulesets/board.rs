@@ -1,7 +1,7 @@
 //! A board as the user typed it, with the ruleset that it belongs to.
 
 use super::wide::Wide;
-use super::{Ruleset, Solvers, solver};
+use super::{Ruleset, Solver};
 use crate::kernel::{Budget, Game, Kernel, Limited, Side};
 use std::hash::{Hash, Hasher};
 
@@ -11,7 +11,7 @@ pub struct Entry {
     letters: &'static [u8],
     blank: Option<u8>,
     synonyms: &'static [(u8, u8)],
-    value: fn(&Board, &mut Solvers, &mut Kernel) -> Limited<Game>,
+    value: fn(&Board, &mut Solver, &mut Kernel) -> Limited<Game>,
     options: fn(&Board, Side, &Budget) -> Limited<Vec<Board>>,
 }
 
@@ -22,7 +22,9 @@ impl Entry {
             letters: const { &R::LETTERS },
             blank: R::BLANK,
             synonyms: R::SYNONYMS,
-            value: |board, solvers, kernel| solver::value::<R, N>(solvers, kernel, board.layers::<R, N>()),
+            value: |board, solver, kernel| {
+                solver.value(kernel, &|atlas, outlet| atlas.explore::<R, N>(board.layers::<R, N>(), outlet))
+            },
             options: Board::options_by::<R, N>,
         }
     }
@@ -77,8 +79,8 @@ impl Board {
         self.letters.chunks(self.columns).map(|row| row.iter().map(|&letter| char::from(letter)).collect())
     }
 
-    pub(in crate::play) fn value(&self, solvers: &mut Solvers, kernel: &mut Kernel) -> Limited<Game> {
-        (self.ruleset.value)(self, solvers, kernel)
+    pub(in crate::play) fn value(&self, solver: &mut Solver, kernel: &mut Kernel) -> Limited<Game> {
+        (self.ruleset.value)(self, solver, kernel)
     }
 
     pub(in crate::play) fn options(&self, side: Side, budget: &Budget) -> Limited<Vec<Board>> {

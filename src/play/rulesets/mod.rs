@@ -6,15 +6,18 @@ mod cells;
 mod clobber;
 mod colouring;
 mod dominoes;
+mod explorer;
 mod konane;
 mod nogo;
+mod normal;
+mod recipes;
 mod solver;
 mod strips;
 mod wide;
 mod word;
 
 pub use board::{Board, Entry};
-pub(super) use solver::Solvers;
+pub(super) use solver::Solver;
 pub use word::regions_of_word;
 
 use crate::kernel::{Game, Limited, Side};

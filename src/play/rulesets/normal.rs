@@ -1,0 +1,110 @@
+//! One form for all the images of a part under its ruleset's symmetries.
+
+use super::cells::{Cells, union};
+use super::wide::Wide;
+use super::word::Word;
+use super::{Ruleset, Symmetry};
+use crate::kernel::Side;
+
+/// A normal form of a part, and the player who has Left's role in it.
+pub type Normal<B, const N: usize> = ([B; N], Side);
+
+/// Keeps in `least` the lesser of it, `image` and the negative of `image`.
+#[inline(always)]
+fn consider<R: Ruleset<N>, B: Cells, const N: usize>(least: &mut Normal<B, N>, image: [B; N], side: Side) {
+    if let Some(negative) =
+        R::NEGATIVE.map(|order| order.map(|layer| image[layer].clone())).filter(|negative| *negative < least.0)
+    {
+        *least = (negative, side.other());
+    }
+    if image < least.0 {
+        *least = (image, side);
+    }
+}
+
+fn transposed_side(symmetry: Symmetry) -> Side {
+    if symmetry == Symmetry::Rectangle { Side::Right } else { Side::Left }
+}
+
+#[inline(always)]
+fn least_mirror_image<R: Ruleset<N>, const W: u32, const N: usize>(
+    board: [Word<W>; N],
+    rows: u32,
+    columns: u32,
+    side: Side,
+) -> Normal<Word<W>, N> {
+    let mut least = (board, side);
+    consider::<R, _, N>(&mut least, board, side);
+    if R::SYMMETRY != Symmetry::None {
+        let mirrored = board.map(|layer| layer.mirror(columns));
+        consider::<R, _, N>(&mut least, mirrored, side);
+        consider::<R, _, N>(&mut least, board.map(|layer| layer.flip(rows)), side);
+        consider::<R, _, N>(&mut least, mirrored.map(|layer| layer.flip(rows)), side);
+    }
+    least
+}
+
+#[inline(always)]
+pub(super) fn of_word<R: Ruleset<N>, const W: u32, const N: usize>(part: [Word<W>; N]) -> Normal<Word<W>, N> {
+    let (board, rows, columns) = Word::crop(part);
+    let upright = || least_mirror_image::<R, W, N>(board, rows, columns, Side::Left);
+    let turned =
+        || least_mirror_image::<R, W, N>(board.map(Word::transpose), columns, rows, transposed_side(R::SYMMETRY));
+    // A normal form is no taller than it is wide, so only a square needs both.
+    if W != 8 || R::SYMMETRY == Symmetry::None || rows < columns {
+        upright()
+    } else if rows > columns {
+        turned()
+    } else {
+        std::cmp::min_by_key(upright(), turned(), |normal| normal.0)
+    }
+}
+
+/// A part of any size, moved into the corner and, if the rules allow, turned to be no taller than it is wide.
+pub struct Cropped<const N: usize> {
+    cells: [Vec<(usize, usize)>; N],
+    rows: usize,
+    columns: usize,
+    /// The player who has Left's role in it.
+    pub side: Side,
+}
+
+impl<const N: usize> Cropped<N> {
+    pub(super) fn new<R: Ruleset<N>>(part: [Wide; N]) -> Cropped<N> {
+        let bounds = |(first, last): ([usize; 2], [usize; 2]), (row, column): (usize, usize)| {
+            ([first[0].min(row), first[1].min(column)], [last[0].max(row), last[1].max(column)])
+        };
+        let (first, last) = union(&part).coordinates().fold(([usize::MAX; 2], [0; 2]), bounds);
+        let (rows, columns) = (last[0] + 1 - first[0], last[1] + 1 - first[1]);
+        let mut cells = part.map(|layer| {
+            layer.coordinates().map(|(row, column)| (row - first[0], column - first[1])).collect::<Vec<_>>()
+        });
+        if rows <= columns || R::SYMMETRY == Symmetry::None {
+            return Cropped { cells, rows, columns, side: Side::Left };
+        }
+        cells.iter_mut().flatten().for_each(|cell| *cell = (cell.1, cell.0));
+        Cropped { cells, rows: columns, columns: rows, side: transposed_side(R::SYMMETRY) }
+    }
+
+    pub fn in_word<const W: u32>(&self) -> Option<[Word<W>; N]> {
+        let bit = |&(row, column): &(usize, usize)| 1 << (row * W as usize + column);
+        Word::<W>::fits(self.rows, self.columns)
+            .then(|| self.cells.each_ref().map(|layer| Word(layer.iter().map(bit).sum())))
+    }
+
+    pub(super) fn normal<R: Ruleset<N>>(&self) -> Normal<Wide, N> {
+        let Cropped { rows, columns, side, .. } = *self;
+        let image = |flip: bool, mirror: bool| {
+            let place = |&(row, column): &(usize, usize)| {
+                (if flip { rows - 1 - row } else { row }, if mirror { columns - 1 - column } else { column })
+            };
+            self.cells.each_ref().map(|layer| Wide::new(columns, layer.iter().map(place)))
+        };
+        let mut least = (image(false, false), side);
+        let images = [(false, false), (false, true), (true, false), (true, true)];
+        for (flip, mirror) in images.into_iter().take(if R::SYMMETRY == Symmetry::None { 1 } else { 2 * rows.min(2) }) {
+            consider::<R, _, N>(&mut least, image(flip, mirror), side);
+        }
+        least
+    }
+}
