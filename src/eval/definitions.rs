@@ -183,7 +183,7 @@ impl Interpreter {
         if computed {
             for (arguments, value) in slot.memo.iter() {
                 if base_cases.map(|known| known.get(&arguments, budget)).transpose()?.flatten().is_none() {
-                    add(arguments, value)?;
+                    add(arguments, &value)?;
                 }
             }
         } else {

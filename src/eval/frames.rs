@@ -116,7 +116,7 @@ impl Interpreter {
         compute: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
         match self.globals[slot].memo.get(&self.stack[start..], self.budget())? {
-            Some(value) => Ok(value.snapshot(self.budget())?),
+            Some(value) => Ok(value),
             None => self.compute_and_remember(slot, start, compute),
         }
     }

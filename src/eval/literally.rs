@@ -190,7 +190,9 @@ impl Interpreter {
     pub(super) fn shape_of_body(&self, slot: u32, start: usize) -> Result<Shape> {
         let Binding::Function(function) = &self.globals[slot].binding else { return Ok(Shape::Unknown) };
         let (arguments, budget) = (&self.stack[start..], self.budget());
-        if function.base_cases.get(arguments, budget)?.or(self.globals[slot].memo.get(arguments, budget)?).is_some() {
+        if function.base_cases.get(arguments, budget)?.is_some()
+            || self.globals[slot].memo.get(arguments, budget)?.is_some()
+        {
             return Ok(Shape::Unknown);
         }
         Ok(function.rule_for(arguments).map_or(Shape::Unknown, |rule| self.shape_of(&rule.form.code.body)))

@@ -1,9 +1,10 @@
 //! Tables from arguments to values. A call is looked up from its arguments where they lie, without building a key.
 
-use crate::kernel::{Budget, Halt, Limited};
-use crate::value::Value;
+use crate::kernel::{Budget, FlatMap, Game, Halt, Limited};
+use crate::value::{Grid, Packed, Value};
 use hashbrown::HashTable;
 use std::cell::Cell;
+use std::rc::Rc;
 
 /// The entries whose keys have one length.
 struct Entries {
@@ -87,8 +88,15 @@ pub struct Memo {
     row_numbers: Keyed,
     /// The row last used. A recursion mostly stays in one row, and then nothing is hashed.
     latest: Cell<usize>,
+    /// From one small grid to a game, with the entry's place in the order of insertion. The key lies in the table itself.
+    grids: Option<FlatMap<Packed, (Game, usize)>>,
     others: Keyed,
     count: usize,
+}
+
+#[inline(always)]
+fn sole_grid(arguments: &[Value]) -> Option<Packed> {
+    if let [Value::Grid(grid)] = arguments { grid.packed() } else { None }
 }
 
 #[inline]
@@ -123,21 +131,28 @@ impl Memo {
         Ok(self.latest_row())
     }
 
+    /// A snapshot of the value.
     #[inline]
-    pub fn get(&self, arguments: &[Value], budget: &Budget) -> Limited<Option<&Value>> {
+    pub fn get(&self, arguments: &[Value], budget: &Budget) -> Limited<Option<Value>> {
         if let Some((index, first)) = last_index(arguments)
             && let Some(value) =
                 self.row(first, budget)?.and_then(|row| row.values.get(index)).filter(|value| !value.is_nothing())
         {
-            return Ok(Some(value));
+            return value.snapshot(budget).map(Some);
         }
-        self.others.get(arguments, budget)
+        if let Some((g, _)) = self.grids.as_ref().and_then(|grids| grids.get(&sole_grid(arguments)?)) {
+            return Ok(Some(Value::from_small_game(g)));
+        }
+        self.others.get(arguments, budget)?.map(|value| value.snapshot(budget)).transpose()
     }
 
     /// The arguments must be new to it.
     pub fn insert(&mut self, arguments: &[Value], value: Value, budget: &Budget) -> Limited<()> {
         match self.row_with_room(arguments, budget)?.filter(|_| !value.is_nothing()) {
             Some((row, index)) => (row.values[index], row.filled) = (value, row.filled + 1),
+            None if let Some((grid, g)) = sole_grid(arguments).zip(value.small_game()) => {
+                self.grids.get_or_insert_default().insert(grid, (g, self.count), budget)?;
+            }
             None => self.others.insert(arguments, value, budget)?,
         }
         self.count += 1;
@@ -166,11 +181,17 @@ impl Memo {
         Ok(Some((row, index)))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Vec<Value>, &Value)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Vec<Value>, Value)> {
         let dense = [&self.single].into_iter().chain(&self.rows).flat_map(|row| {
             let filled = row.values.iter().enumerate().filter(|(_, value)| !value.is_nothing());
             filled.map(|(index, value)| (row.first.iter().cloned().chain([index.into()]).collect(), value))
         });
-        dense.chain(self.others.iter().map(|(key, value)| (key.to_vec(), value)))
+        let mut grids = Vec::from_iter(self.grids.iter().flat_map(FlatMap::iter));
+        grids.sort_unstable_by_key(|(_, (_, place))| place);
+        let grids = grids
+            .into_iter()
+            .map(|(grid, (g, _))| (vec![Value::Grid(Rc::new(Grid::unpacked(grid)))], Value::from_small_game(*g)));
+        let others = self.others.iter().map(|(key, value)| (key.to_vec(), value));
+        dense.chain(others).map(|(key, value)| (key, value.clone())).chain(grids)
     }
 }

@@ -1,4 +1,4 @@
-//! A map for the two hottest lookups, sums and boards. A hit costs one multiplication and one cache line, where
+//! A map for the hottest lookups: sums, boards and grids. A hit costs one multiplication and one cache line, where
 //! a general table needs two lines in turn; and the line can be fetched ahead.
 
 use super::{Budget, Limited};
@@ -65,6 +65,11 @@ impl<K: FlatKey, V: Copy + Default> FlatMap<K, V> {
         self.find(key).ok().map(|at| self.entries[at].1)
     }
 
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = &(K, V)> {
+        self.entries.iter().filter(|entry| entry.0 != K::free())
+    }
+
     /// Asks for the slot of `key`, so that it is in the cache by the time it is wanted.
     #[inline(always)]
     pub fn fetch_ahead(&self, key: &K) {
@@ -91,7 +96,7 @@ impl<K: FlatKey, V: Copy + Default> FlatMap<K, V> {
             budget.step()?;
             grown.entries.resize(grown.entries.len() + (1 << FIRST_BITS), (K::free(), V::default()));
         }
-        for entry in self.entries.iter().filter(|entry| entry.0 != K::free()) {
+        for entry in self.iter() {
             budget.step()?;
             let at = grown.find(&entry.0).unwrap_or_else(|free| free);
             grown.entries[at] = entry.clone();

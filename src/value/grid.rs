@@ -1,7 +1,7 @@
 //! An immutable rectangle of letters, for users' own board games.
 
 use super::mix;
-use super::tile::Tile;
+use super::tile::{Packed, Tile};
 use crate::kernel::Limited;
 use smallvec::{SmallVec, smallvec};
 
@@ -46,6 +46,15 @@ impl Grid {
                 mix(all, three.iter().fold(0, |word, &letter| word << 21 | u64::from(letter)))
             }),
         }
+    }
+
+    #[inline(always)]
+    pub fn packed(&self) -> Option<Packed> {
+        if let Letters::Tile(tile) = &self.letters { tile.packed(self.rows(), self.columns()) } else { None }
+    }
+
+    pub fn unpacked(packed: &Packed) -> Grid {
+        Grid::new(packed.columns.into(), packed.letters())
     }
 
     /// The cell at a row and column counted from 1, unless that is off the board.

@@ -11,6 +11,7 @@ pub use function::{Call, Closure, ClosureForm, Name};
 pub use grid::Grid;
 pub use identity::mix;
 pub use list::{Items, List, Table};
+pub use tile::Packed;
 
 use crate::kernel::{Game, deep};
 use num_rational::BigRational;

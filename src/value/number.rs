@@ -11,11 +11,17 @@ use std::rc::Rc;
 impl Value {
     #[inline]
     pub fn from_game(g: Game, kernel: &Kernel) -> Value {
-        match (g.is_number(), g.shift().as_small_integer()) {
-            (true, Some(n)) => Value::Integer(n),
-            (true, None) if !g.shift().is_inline() => kernel.dyadic(g.shift()).into(),
-            _ => Value::Game(g),
+        if g.is_number() && !g.shift().is_inline() {
+            kernel.dyadic(g.shift()).into()
+        } else {
+            Value::from_small_game(g)
         }
+    }
+
+    /// The reverse of [`Value::small_game`].
+    #[inline(always)]
+    pub fn from_small_game(g: Game) -> Value {
+        g.shift().as_small_integer().filter(|_| g.is_number()).map_or(Value::Game(g), Value::Integer)
     }
 
     /// The game that it is, if that needs no work.

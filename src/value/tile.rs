@@ -1,6 +1,7 @@
 //! The letters of a grid that is at most 8 by 8 and all ASCII. A row is one word, so whole rows are handled at once.
 
 use super::mix;
+use crate::kernel::FlatKey;
 use crate::play::regions_of_word;
 
 const SIDE: usize = 8;
@@ -19,6 +20,39 @@ const BYTES_OF: [u64; 256] = {
     }
     words
 };
+
+/// A tile of at most four different letters, at two bits a cell. Equal tiles are packed alike.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Packed {
+    /// The low and the high bit of each cell's place in `letters`.
+    bits: [u64; 2],
+    letters: [u8; 4],
+    rows: u8,
+    pub(super) columns: u8,
+}
+
+impl Packed {
+    /// In reading order.
+    pub(super) fn letters(&self) -> Vec<char> {
+        let code = |cell: u8| self.bits.iter().rev().fold(0, |code, bits| 2 * code + (bits >> cell & 1) as usize);
+        let cells = (0..self.rows).flat_map(|row| (0..self.columns).map(move |column| column * SIDE as u8 + row));
+        cells.map(|cell| self.letters[code(cell)].into()).collect()
+    }
+}
+
+impl FlatKey for Packed {
+    #[inline(always)]
+    fn free() -> Packed {
+        Packed { bits: [0; 2], letters: [0; 4], rows: 0, columns: 0 }
+    }
+
+    #[inline(always)]
+    fn folded(&self) -> u64 {
+        let [a, b, c, d] = self.letters;
+        let rest = u64::from_le_bytes([a, b, c, d, self.rows, self.columns, 0, 0]);
+        mix(self.bits[0], mix(rest, 0).wrapping_add(mix(self.bits[1], 1)))
+    }
+}
 
 fn first_columns(count: usize) -> u8 {
     ((1u16 << count) - 1) as u8
@@ -39,6 +73,32 @@ impl Tile {
     pub fn digest(&self, rows: usize) -> u64 {
         let pairs = self.0.as_chunks::<2>().0.iter().take(rows.div_ceil(2));
         pairs.fold(0, |all, &[a, b]| mix(all ^ u64::from_le_bytes(a), u64::from_le_bytes(b).wrapping_mul(ONES | 2)))
+    }
+
+    /// The cells that do not hold `letter`, with a byte for each column and a bit for each row.
+    #[inline(always)]
+    fn other_than(&self, letter: u8) -> u64 {
+        let differing = |&line| ((u64::from_le_bytes(line) ^ (u64::from(letter) * ONES)) + 0x7F * ONES) & (0x80 * ONES);
+        self.0.iter().map(differing).fold(0, |cells, row| cells >> 1 | row)
+    }
+
+    /// Nothing, if it has more than four different letters, or none.
+    #[inline(always)]
+    pub fn packed(&self, rows: usize, columns: usize) -> Option<Packed> {
+        let mut packed = Packed { rows: rows as u8, columns: columns as u8, ..Packed::free() };
+        let mut rest = BYTES_OF[usize::from(first_columns(columns))] & (u64::from(first_columns(rows)) * ONES);
+        for code in 0..packed.letters.len() {
+            let first = rest.trailing_zeros() as usize;
+            packed.letters[code] = *self.0[first % SIDE].get(first / SIDE)?;
+            rest &= self.other_than(packed.letters[code]);
+            // The cells that are left all have a higher code, so they take the bits in which the next one differs.
+            packed.bits[0] ^= rest;
+            packed.bits[1] ^= if code == 1 { rest } else { 0 };
+            if rest == 0 {
+                return Some(packed);
+            }
+        }
+        None
     }
 
     /// The first of its mirror images in alphabetical order, unless that is itself.

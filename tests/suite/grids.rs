@@ -65,6 +65,24 @@ proptest! {
         sheet.check(&format!("known(Transpose(Transpose({})))", put(&changed, board.at(cell))));
     }
 
+    /// Grids of up to four letters are remembered in a table of their own, if the value is a game.
+    #[test]
+    fn grids_that_differ_in_one_cell_are_remembered_apart(board in grid(), place: Index, scale in select(vec![1, 1i64 << 40])) {
+        let cell = *place.get(&board.cells(".oé~X#"));
+        let changed = ['.', 'o', 'X', '~', '#', 'z', 'é'].map(|letter| board.with(&[(cell, letter)]));
+        let mut sheet = Sheet::new(&format!(r#"f(g_) := {scale}.Length(Cells(g,".o~")) + Length(Cells(g,"oX"))/2;"#));
+        let mut cases = Vec::new();
+        for board in changed.iter().chain(&changed) {
+            let value = format!("{scale}.({}) + {}/2", board.cells(".o~").len(), board.cells("oX").len());
+            sheet.check(&format!("f({}) == {value}", board.typed("Grid")));
+            cases.push(format!("[[{}],{value}]", board.typed("Grid")));
+        }
+        sheet.check("Length(Computed(f)) == 7");
+        for case in cases {
+            sheet.check(&format!("Length(seq(1, c=Computed(f), c == {case})) == 1"));
+        }
+    }
+
     #[test]
     fn conditions_on_cells_see_nothing_off_the_board(board in grid(), down in -2..=2, across in -2..=2i32) {
         let mut sheet = Sheet::new(
@@ -75,4 +93,11 @@ proptest! {
         let found = sheet.items(&format!("found({},{down},{across})", board.typed("Grid")));
         prop_assert_eq!(found, expected.collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn grids_are_listed_in_the_order_that_they_were_computed() {
+    let grids = r#"[Grid("ba"),Grid("a"),Grid("b","a"),Grid("ab"),Grid("aa"),Grid("abcd"),Grid("b")]"#;
+    let mut sheet = Sheet::new(&format!("f(g_) := Rows(g); seq(f(g), g={grids});"));
+    assert_eq!(sheet.run("seq(c[1][1], c=Computed(f))").trim_end(), grids);
 }

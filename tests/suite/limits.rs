@@ -101,6 +101,15 @@ fn after_a_memory_error_the_memory_is_free_again() {
     }
 }
 
+/// A second thread would take the addresses that the board needs.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_board_fits_under_a_tight_limit_on_addresses() {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -v 130000 && exec \"$0\"", env!("CARGO_BIN_EXE_upstar")]);
+    assert_eq!(transcript(shell, "C(DomineeringRectangle(5,6))"), ("-3/2\n".into(), 0));
+}
+
 #[test]
 fn a_script_that_runs_itself_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
