@@ -5,6 +5,7 @@ use super::{Cause, Error, Interpreter, Result, fail};
 use crate::kernel::{Halt, deep};
 use crate::syntax::abridged;
 use crate::value::{Name, Value};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -116,7 +117,8 @@ impl Interpreter {
         compute: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
         match self.globals[slot].memo.get(&self.stack[start..], self.budget())? {
-            Some(value) => Ok(value),
+            Some(Cow::Borrowed(value)) => Ok(value.snapshot(self.budget())?),
+            Some(Cow::Owned(value)) => Ok(value),
             None => self.compute_and_remember(slot, start, compute),
         }
     }

@@ -3,6 +3,7 @@
 use crate::kernel::{Budget, FlatMap, Game, Halt, Limited};
 use crate::value::{Grid, Packed, Value};
 use hashbrown::HashTable;
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -131,19 +132,18 @@ impl Memo {
         Ok(self.latest_row())
     }
 
-    /// A snapshot of the value.
     #[inline]
-    pub fn get(&self, arguments: &[Value], budget: &Budget) -> Limited<Option<Value>> {
+    pub fn get(&self, arguments: &[Value], budget: &Budget) -> Limited<Option<Cow<'_, Value>>> {
         if let Some((index, first)) = last_index(arguments)
             && let Some(value) =
                 self.row(first, budget)?.and_then(|row| row.values.get(index)).filter(|value| !value.is_nothing())
         {
-            return value.snapshot(budget).map(Some);
+            return Ok(Some(Cow::Borrowed(value)));
         }
         if let Some((g, _)) = self.grids.as_ref().and_then(|grids| grids.get(&sole_grid(arguments)?)) {
-            return Ok(Some(Value::from_small_game(g)));
+            return Ok(Some(Cow::Owned(Value::from_small_game(g))));
         }
-        self.others.get(arguments, budget)?.map(|value| value.snapshot(budget)).transpose()
+        Ok(self.others.get(arguments, budget)?.map(Cow::Borrowed))
     }
 
     /// The arguments must be new to it.
