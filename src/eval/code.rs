@@ -32,6 +32,12 @@ pub struct Node {
 }
 
 impl Node {
+    /// Its slot, if it is a local variable.
+    #[inline(always)]
+    pub fn slot(&self) -> Option<usize> {
+        if let Op::Local(slot) | Op::Bound(slot) = self.op { Some(slot) } else { None }
+    }
+
     pub fn into_op(mut self) -> Op {
         std::mem::replace(&mut self.op, Op::Break)
     }

@@ -18,10 +18,6 @@ pub(super) fn flattened(written: Node) -> Op {
     }
 }
 
-fn slot(node: &Node) -> Option<usize> {
-    if let Op::Local(slot) | Op::Bound(slot) = node.op { Some(slot) } else { None }
-}
-
 fn variable(slot: usize, index: Option<usize>) -> Terms {
     Terms { constant: 0, variables: [Term { slot, index, is_added: true }].into() }
 }
@@ -30,13 +26,13 @@ fn operand(node: &Node) -> Option<Terms> {
     match &node.op {
         &Op::Integer(constant) => Some(Terms { constant, variables: [].into() }),
         Op::Affine(affine) => Some(affine.terms.clone()),
-        _ => Some(variable(slot(node)?, None)),
+        _ => Some(variable(node.slot()?, None)),
     }
 }
 
 fn sum(node: &Node) -> Option<Terms> {
     match &node.op {
-        Op::Index(list, indices) if let [index] = &indices[..] => Some(variable(slot(list)?, Some(slot(index)?))),
+        Op::Index(list, indices) if let [index] = &indices[..] => Some(variable(list.slot()?, Some(index.slot()?))),
         Op::Add(pair) | Op::Subtract(pair) => {
             let (a, b, adds) = (operand(&pair[0])?, operand(&pair[1])?, matches!(node.op, Op::Add(_)));
             let constant =
@@ -58,7 +54,7 @@ fn cell_tests(node: &Node) -> Option<Box<[CellTest]>> {
                 && let [row, column] = &indices[..]
                 && text.letter_count() <= 1 =>
         {
-            let (grid, place) = (slot(grid)?, [operand(row)?, operand(column)?]);
+            let (grid, place) = (grid.slot()?, [operand(row)?, operand(column)?]);
             Some([CellTest { grid, place, letter: text.sole_letter(), is_equal: *relation == Relation::Equal }].into())
         }
         _ => None,

@@ -35,7 +35,7 @@ fn total(terms: &Terms, locals: &[Value]) -> Option<i64> {
 impl Interpreter {
     #[inline(always)]
     fn local(&self, node: &Node) -> Option<&Value> {
-        if let Op::Local(slot) | Op::Bound(slot) = node.op { self.stack.get(self.base + slot) } else { None }
+        self.stack.get(self.base + node.slot()?)
     }
 
     #[inline(always)]

@@ -54,6 +54,12 @@ impl FlatKey for Packed {
     }
 }
 
+/// The top bit of each byte of `line` that is not `letter`. Adding 127 carries into it.
+#[inline(always)]
+fn differing(line: [u8; SIDE], letter: u8) -> u64 {
+    ((u64::from_le_bytes(line) ^ (u64::from(letter) * ONES)) + 0x7F * ONES) & (0x80 * ONES)
+}
+
 fn first_columns(count: usize) -> u8 {
     ((1u16 << count) - 1) as u8
 }
@@ -78,8 +84,7 @@ impl Tile {
     /// The cells that do not hold `letter`, with a byte for each column and a bit for each row.
     #[inline(always)]
     fn other_than(&self, letter: u8) -> u64 {
-        let differing = |&line| ((u64::from_le_bytes(line) ^ (u64::from(letter) * ONES)) + 0x7F * ONES) & (0x80 * ONES);
-        self.0.iter().map(differing).fold(0, |cells, row| cells >> 1 | row)
+        self.0.iter().fold(0, |cells, &line| cells >> 1 | differing(line, letter))
     }
 
     /// Nothing, if it has more than four different letters, or none.
@@ -126,9 +131,9 @@ impl Tile {
     pub fn components(&self, rows: usize, columns: usize, wall: u8) -> impl Iterator<Item = (Tile, usize, usize)> {
         let walls = u64::from(wall) * ONES;
         let open = self.0.iter().take(rows).rev().fold(0, |open, &line| {
-            // Adding 127 carries into the top bit of each byte that differs, and the product gathers those bits.
-            let differing = ((u64::from_le_bytes(line) ^ walls) + 0x7F * ONES) >> 7 & ONES;
-            open << 8 | differing.wrapping_mul(0x0102_0408_1020_4080) >> 56 & u64::from(first_columns(columns))
+            // The product gathers one bit from each byte.
+            let row = (differing(line, wall) >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            open << 8 | row & u64::from(first_columns(columns))
         });
         regions_of_word(open).map(move |part| {
             let (mut cropped, walls) = (Tile::default(), walls & BYTES_OF[usize::from(first_columns(part.columns))]);
