@@ -33,6 +33,12 @@ impl Span {
 /// A shape's left stop, and whether the shape is at most that and at least its right stop.
 pub(super) type Extent = (Shift, [bool; 2]);
 
+/// Two shapes, the lesser first, and a number.
+type Sum = (Shape, Shape, Shift);
+
+/// How many sums are looked up together.
+const BATCH: usize = 8;
+
 impl Kernel {
     #[inline(always)]
     pub fn le(&mut self, g: Game, h: Game) -> Limited<bool> {
@@ -98,18 +104,20 @@ impl Kernel {
         holds(&reach_a + &reach_b, nudge_a.low + nudge_b.low).then_some(true)
     }
 
+    /// What the two shapes' own records say about `a + b + x >= 0`.
+    #[inline(always)]
+    fn by_records(&self, a: Shape, b: Shape, x: Shift) -> Option<bool> {
+        self.by_stops(self.extent(a), self.extent(b), x)
+            // Between two infinitesimals, the stops have settled every x but 0.
+            .or_else(|| Marks::verdict(self.marks(a), self.marks(b)))
+            .or_else(|| (a == -b).then_some(x.0 >= 0))
+    }
+
     /// Whether `a + b + x >= 0`.
     #[inline(always)]
     pub(super) fn nonnegative(&mut self, a: Shape, b: Shape, x: Shift) -> Limited<bool> {
-        if let Some(answer) = self.by_stops(self.extent(a), self.extent(b), x) {
+        if let Some(answer) = self.by_records(a, b, x) {
             return Ok(answer);
-        }
-        // Between two infinitesimals, the stops have settled every x but 0.
-        if let Some(answer) = Marks::verdict(self.marks(a), self.marks(b)) {
-            return Ok(answer);
-        }
-        if a == -b {
-            return Ok(x.0 >= 0);
         }
         let (a, b) = (a.min(b), a.max(b));
         match self.order.get(a, b, x) {
@@ -126,18 +134,52 @@ impl Kernel {
                 return Ok(answer);
             }
         }
-        let answer = with_stack(|| Ok(!self.left_wins_in(-b, -a, -x)? && !self.left_wins_in(-a, -b, -x)?))?;
+        let answer = !with_stack(|| self.left_wins(-a, -b, -x))?;
         self.order.set(a, b, x, answer, &self.budget)?;
         Ok(answer)
     }
 
-    /// Whether Left wins `a + b + x` by a move in `a`. By number avoidance, moves in `x` never matter.
+    /// Whether Left wins `a + b + x` moving first. By number avoidance, moves in `x` never matter. The cheapest ways to
+    /// tell are tried on several moves before any is played out, and meanwhile their cache lines arrive.
     #[inline(always)]
-    fn left_wins_in(&mut self, a: Shape, b: Shape, x: Shift) -> Limited<bool> {
-        let slots = self.left_slots(a)?;
-        self.budget.steps(slots.len())?;
-        for slot in slots {
-            if self.sum_is_nonnegative(self.store.options[slot], Game::new(b, x))? {
+    fn left_wins(&mut self, a: Shape, b: Shape, x: Shift) -> Limited<bool> {
+        let (mut open, mut count) = ([Sum::default(); BATCH], 0);
+        for (moved, other) in [(b, a), (a, b)] {
+            let slots = self.left_slots(moved)?;
+            self.budget.steps(slots.len())?;
+            for slot in slots {
+                let option = self.store.options[slot];
+                let (shape, x) = (option.shape(), self.add_shifts(option.shift(), x));
+                match self.by_records(shape, other, x) {
+                    Some(true) => return Ok(true),
+                    Some(false) => continue,
+                    None => open[count] = (shape.min(other), shape.max(other), x),
+                }
+                self.order.prefetch(open[count].0, open[count].1);
+                count = (count + 1) % BATCH;
+                if count == 0 && self.any_nonnegative(&mut open)? {
+                    return Ok(true);
+                }
+            }
+        }
+        self.any_nonnegative(&mut open[..count])
+    }
+
+    #[inline(always)]
+    fn any_nonnegative(&mut self, sums: &mut [Sum]) -> Limited<bool> {
+        let mut unknown = 0;
+        for next in 0..sums.len() {
+            let sum @ (a, b, x) = sums[next];
+            let answer = self.order.get(a, b, x);
+            if answer == Some(true) {
+                return Ok(true);
+            }
+            sums[unknown] = sum;
+            unknown += usize::from(answer.is_none());
+        }
+        for &(a, b, x) in &sums[..unknown] {
+            // Playing one out may have settled another.
+            if self.order.get(a, b, x).map_or_else(|| self.nonnegative_by_play(a, b, x), Ok)? {
                 return Ok(true);
             }
         }

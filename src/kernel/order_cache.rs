@@ -1,8 +1,7 @@
 //! Remembered comparisons. Without them, comparison is exponential in the size of the shared graph.
 
 use super::{Shape, Shift};
-use crate::limits::slot;
-use crate::limits::{Budget, Limited};
+use crate::limits::{Budget, Limited, prefetch, slot};
 use hashbrown::HashMap;
 
 const FIRST_BITS: u32 = 8;
@@ -45,6 +44,11 @@ impl OrderCache {
         }
         let entry = &self.entries[self.slot(a.pair(b))];
         (entry.pair == a.pair(b) && (x.0 <= entry.false_to || x.0 >= entry.true_from)).then_some(x.0 >= entry.true_from)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, a: Shape, b: Shape) {
+        prefetch(&self.entries[self.slot(a.pair(b))]);
     }
 
     #[cold]

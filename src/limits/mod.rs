@@ -8,6 +8,6 @@ mod stack;
 
 pub use budget::{Budget, Halt, Limited, MAX_BITS, MAX_ITEMS, Progress, Watcher};
 pub use flat_map::{FlatKey, FlatMap, slot};
-pub use machine::release_freed_memory;
+pub use machine::{prefetch, release_freed_memory};
 pub use sort::try_sort;
 pub use stack::{is_stack_low, with_stack, with_stack_always};
