@@ -32,13 +32,12 @@ pub static BUILTINS: &[Builtin] = &[
         ("Cells(Grid(\"x.\",\".x\"),\"x\")", "[[1,1],[2,2]]"),
         |calc, args| {
             let (grid, letters) = (walked(calc, args)?, args.text(calc, 1)?);
-            let (only, letters) = (letters.sole_letter(), letters.as_str());
-            let is_wanted = |letter| only.map_or_else(|| letters.contains(letter), |only| only == letter);
             calc.new_list(8, |calc, cells| {
-                grid.cells().filter(|&cell| is_wanted(grid.letter(cell))).try_for_each(|(row, column)| {
+                grid.each_holding(letters, |(row, column)| {
                     calc.budget().step()?;
                     let cell = calc.new_list(2, |_, cell| {
-                        cell.extend([row + 1, column + 1].map(Value::from));
+                        cell.push(Value::Integer(row as i64 + 1));
+                        cell.push(Value::Integer(column as i64 + 1));
                         Result::Ok(())
                     })?;
                     Ok(calc.budget().push(cells, cell)?)
@@ -76,14 +75,23 @@ pub static BUILTINS: &[Builtin] = &[
                 (_, 1) => return args.wrong(calc, 0, "a graph or a grid"),
                 _ => {}
             }
-            let (grid, walls) = (walked(calc, args)?, args.text(calc, 1)?.as_str());
+            let (grid, walls) = (walked(calc, args)?, args.text(calc, 1)?);
             let diagonals = args.get(2).map_or(Ok(false), |diagonals| calc.boolean(diagonals, args.parameter(2)))?;
             Ok(calc.new_list(3, |calc, parts| {
-                grid.components(walls, diagonals, |part| {
-                    calc.budget().reserve(64 + 4 * part.rows() * part.columns())?;
-                    let part = calc.new_grid(part);
-                    calc.budget().push(parts, part)
-                })
+                grid.components(
+                    walls,
+                    diagonals,
+                    #[inline(always)]
+                    |part| {
+                        calc.budget().reserve(if part.is_inline() {
+                            64
+                        } else {
+                            64 + 4 * part.rows() * part.columns()
+                        })?;
+                        let part = calc.new_grid(part);
+                        calc.budget().push(parts, part)
+                    },
+                )
             })?)
         },
     ),
@@ -93,27 +101,36 @@ pub static BUILTINS: &[Builtin] = &[
 #[inline(always)]
 fn walked<'a>(calc: &mut Interpreter, args: &'a Arguments) -> Result<&'a Grid> {
     let grid = args.grid(calc, 0)?;
-    calc.budget().reserve(12 * grid.rows() * grid.columns())?;
+    if !grid.is_inline() {
+        calc.budget().reserve(12 * grid.rows() * grid.columns())?;
+    }
     Ok(grid)
+}
+
+#[cold]
+fn off_the_board(grid: &Grid, row: i64, column: i64) -> Result<()> {
+    fail(format!("row {row}, column {column} is off the board, which is {} by {}", grid.rows(), grid.columns()))
 }
 
 fn put(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     if let Value::Graph(graph) = &args[0] {
         return super::graphs::put(calc, graph, &args.all()[1..]);
     }
-    let (mut grid, (changes, [])) = (walked(calc, args)?.clone(), args.all()[1..].as_chunks()) else {
+    let (grid, (changes, [])) = (walked(calc, args)?, args.all()[1..].as_chunks()) else {
         return fail("after the grid, Put takes its arguments in threes: a row, a column and a letter");
     };
-    for [row, column, letter] in changes {
-        let (row, column) = (calc.offset(row, "a row in Put")?, calc.offset(column, "a column in Put")?);
-        let Some(cell) = grid.cell(row, column) else {
-            return fail(format!(
-                "row {row}, column {column} is off the board, which is {} by {}",
-                grid.rows(),
-                grid.columns()
-            ));
-        };
-        grid.put(cell, letter_of(calc, letter, "a letter in Put")?);
-    }
-    Ok(calc.new_grid(grid))
+    calc.grid_from(
+        grid.clone(),
+        #[inline(always)]
+        |calc, grid| {
+            for [row, column, letter] in changes {
+                let (row, column) = (calc.offset(row, "a row in Put")?, calc.offset(column, "a column in Put")?);
+                let Some(cell) = grid.cell(row, column) else {
+                    return off_the_board(grid, row, column);
+                };
+                grid.put(cell, letter_of(calc, letter, "a letter in Put")?);
+            }
+            Ok(())
+        },
+    )
 }

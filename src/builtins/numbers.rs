@@ -12,6 +12,7 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 use smallvec::{SmallVec, smallvec};
 use std::cmp::Ordering;
+use std::mem::ManuallyDrop;
 
 pub static BUILTINS: &[Builtin] = &[
     taking(
@@ -165,7 +166,13 @@ fn small_modulo(x: i64, m: i64) -> Option<i64> {
 fn sum(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     const ROLE: &str = "each term of Sum";
     let terms = args.spread(calc)?;
-    if let [first, rest @ ..] = &terms[..]
+    if let Some(total) = terms
+        .iter()
+        .try_fold(Value::Integer(0), |total, term| calc.known_sum(&ManuallyDrop::new(total), Side::Left, term))
+    {
+        calc.budget().steps(terms.len())?;
+        return Ok(total);
+    } else if let [first, rest @ ..] = &terms[..]
         && terms.iter().any(Value::is_misere)
     {
         return rest.iter().try_fold(first.clone(), |total, term| calc.add(&total, Side::Left, term));

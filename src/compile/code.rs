@@ -40,6 +40,15 @@ impl Node {
         Node { op: Op::Constant(Value::Nothing), span }
     }
 
+    /// The variable that it is.
+    pub fn variable(&self) -> Option<Target> {
+        match self.op {
+            Op::Local(slot) => Some(Target::Local(slot)),
+            Op::Global(slot) => Some(Target::Global(slot)),
+            _ => None,
+        }
+    }
+
     pub fn into_op(mut self) -> Op {
         std::mem::replace(&mut self.op, Op::Break)
     }
@@ -222,7 +231,7 @@ impl Iteration {
 }
 
 impl Comprehension {
-    fn nodes(&self) -> impl Iterator<Item = &Node> {
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         let heads = self.iterations.iter();
         heads.flat_map(|head| head.sources().chain(head.conditions.iter().map(|pair| &pair.0))).chain([&self.body])
     }

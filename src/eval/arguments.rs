@@ -95,12 +95,17 @@ impl Builtin {
         least..=if self.signature.contains('…') { usize::MAX } else { self.parameters().count() }
     }
 
+    #[inline(always)]
     pub(super) fn check_count(&self, count: usize, arity: &RangeInclusive<usize>) -> Result<()> {
+        if self.takes != Takes::Nothing && arity.contains(&count) { Ok(()) } else { self.wrong_count(count, arity) }
+    }
+
+    #[cold]
+    fn wrong_count(&self, count: usize, arity: &RangeInclusive<usize>) -> Result<()> {
         let wanted = match (*arity.start(), *arity.end()) {
             _ if self.takes == Takes::Nothing => {
                 return fail(format!("{} is a constant, so it cannot be called", self.signature));
             }
-            _ if arity.contains(&count) => return Ok(()),
             (least, usize::MAX) => format!("at least {}", counted(least, "argument")),
             (least, most) if least + 1 == most => format!("{least} or {most} arguments"),
             (least, most) if least < most => format!("{least} to {most} arguments"),

@@ -37,6 +37,15 @@ impl Interpreter {
         }
     }
 
+    /// What a variable holds, if reading it needs no new record.
+    #[inline(always)]
+    pub(super) fn known_variable<'v>(&'v self, frame: &'v [Value], target: Target) -> Option<&'v Value> {
+        match target {
+            Target::Local(slot) => frame.get(slot),
+            Target::Global(slot) => self.globals.read_variable(slot),
+        }
+    }
+
     #[inline(never)]
     fn assign_global(&mut self, slot: u32, value: Value) {
         self.bind(slot, Binding::Variable(value));

@@ -47,7 +47,7 @@ impl Interpreter {
     #[inline]
     pub(super) fn call_value(&mut self, callee: &Value, arguments: &[&Value]) -> Run<Value> {
         match callee {
-            Value::Closure(closure) => self.call_closure(closure, None, arguments),
+            Value::Closure(closure) => self.call_closure(closure.clone(), None, arguments),
             Value::Function(name) => self.call_name(name.slot, arguments),
             _ => self.call_other(callee, arguments),
         }
@@ -72,7 +72,7 @@ impl Interpreter {
     #[inline(always)]
     pub(super) fn known_call(&self, slot: u32, arguments: &[&Value]) -> Option<Value> {
         let global = &self.globals[slot];
-        if global.memo.len() == 0 || !self.globals.is_read(global) {
+        if !global.memo.has_only_immediates() || !self.globals.is_read(global) {
             return None;
         }
         let mut words = [0; 8];
@@ -91,16 +91,45 @@ impl Interpreter {
     }
 
     /// Calls whatever a name holds now.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn call_name(&mut self, slot: u32, arguments: &[&Value]) -> Run<Value> {
+        match self.globals.read_variable(slot) {
+            Some(Value::Closure(closure)) => self.call_closure(closure.clone(), Some(slot), arguments),
+            _ => self.call_binding(slot, arguments),
+        }
+    }
+
+    #[inline(never)]
+    fn call_binding(&mut self, slot: u32, arguments: &[&Value]) -> Run<Value> {
         self.attempt(|this| this.note_read(slot))?;
         match &self.globals[slot].binding {
             Binding::Function(_) => {
-                self.remembered(slot, arguments, |this| this.run_rule(slot, arguments, Mode::Value))
+                let start = self.attempt(|this| this.push_key(arguments))?;
+                self.call_keyed(slot, start, arguments)
             }
-            Binding::Variable(Value::Closure(closure)) => self.call_closure(&closure.clone(), Some(slot), arguments),
+            Binding::Variable(Value::Closure(closure)) => self.call_closure(closure.clone(), Some(slot), arguments),
             _ => self.call_alias(slot, arguments),
         }
+    }
+
+    /// Calls the rules of a name that has been read. The key of the arguments is on the stack from `start` on.
+    #[inline(always)]
+    pub(super) fn call_keyed(&mut self, slot: u32, start: usize, arguments: &[&Value]) -> Run<Value> {
+        match self.recall(slot, start, arguments) {
+            Some(word) => self.recalled(slot, word),
+            None => self.compute_by_rule(slot, start, arguments),
+        }
+    }
+
+    #[inline(never)]
+    fn compute_by_rule(&mut self, slot: u32, start: usize, arguments: &[&Value]) -> Run<Value> {
+        self.compute_and_remember(
+            slot,
+            start,
+            arguments,
+            #[inline(always)]
+            |this| this.run_rule(slot, arguments, Mode::Value),
+        )
     }
 
     #[inline(never)]
@@ -119,13 +148,19 @@ impl Interpreter {
         }
     }
 
+    /// It holds the closure, as the name may be given another value meanwhile.
     #[inline(never)]
-    fn call_closure(&mut self, closure: &Rc<Closure>, name: Option<u32>, arguments: &[&Value]) -> Run<Value> {
-        let body = Body::of(closure);
+    fn call_closure(&mut self, closure: Rc<Closure>, name: Option<u32>, arguments: &[&Value]) -> Run<Value> {
+        let body = Body::of(&closure);
         if body.code.remember && arguments.len() == body.code.parameters.len() {
-            return self.call_remembering(closure, name, arguments);
+            return self.call_remembering(&closure, name, arguments);
         }
-        self.nested(name, arguments, |this| this.run_closure(body, &closure.captures, arguments, Mode::Value))
+        self.nested(
+            name,
+            arguments,
+            #[inline(always)]
+            |this| this.run_closure(body, &closure.captures, arguments, Mode::Value),
+        )
     }
 
     #[inline(always)]
@@ -200,12 +235,14 @@ impl Interpreter {
     /// The base case for the arguments, or else the result of their rule. Either may share lists with the definitions.
     #[inline(always)]
     pub(super) fn run_rule(&mut self, slot: u32, arguments: &[&Value], mode: Mode) -> Run<Value> {
-        match self.select(slot, arguments)? {
-            Meaning::BaseCase(value) => Ok(value),
-            Meaning::Rule(rule) => {
-                self.run_body(&rule.body, mode, &rule.captures, |this, frame| this.pass(slot, &rule, arguments, frame))
-            }
-        }
+        let rule = match &self.globals[slot].binding {
+            Binding::Function(function) if let Some(rule) = function.sole_rule(arguments.len()) => rule.clone(),
+            _ => match self.select(slot, arguments)? {
+                Meaning::BaseCase(value) => return Ok(value),
+                Meaning::Rule(rule) => rule,
+            },
+        };
+        self.run_body(&rule.body, mode, &rule.captures, |this, frame| this.pass(slot, &rule, arguments, frame))
     }
 
     /// Gives a rule its parameters. It gets copies of lists, unless it could not tell.

@@ -1,8 +1,8 @@
 //! The rules and base cases of one function, and the choice among them.
 
 use super::body::Body;
-use super::memo::{Keys, WordTable};
-use crate::limits::{Budget, Limited};
+use super::memo::Keys;
+use crate::limits::{Budget, Limited, WordTable};
 use crate::value::{Items, Position, Value};
 use std::rc::Rc;
 
@@ -144,6 +144,13 @@ impl Function {
         }
         (self.groups, self.epoch) = (groups, keys.epoch);
         Ok(())
+    }
+
+    /// Its rule, if it has nothing else, and that takes any `count` arguments.
+    #[inline(always)]
+    pub fn sole_rule(&self, count: usize) -> Option<&Rc<Rule>> {
+        let [Case { meaning: Meaning::Rule(rule), pattern, .. }] = &self.cases[..] else { return None };
+        (pattern.len() == count && rule.places.len() == count).then_some(rule)
     }
 
     /// The case that fits with the most fixed arguments, and among those the newest.

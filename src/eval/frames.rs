@@ -1,7 +1,7 @@
 //! The calls that are running: remembering their results, and noticing cycles and runaway recursion.
 
 use super::Interpreter;
-use super::memo::Key;
+use super::memo::{Key, immediate_value};
 use super::unwind::{Reason, Run, Unwind};
 use crate::limits::{Halt, Limited};
 use crate::syntax::abridged;
@@ -130,15 +130,21 @@ impl Interpreter {
         Ok(start)
     }
 
-    /// The remembered value of a call. If there is none, its key is left on the stack.
-    #[inline(never)]
-    pub(super) fn recall(&mut self, slot: u32, arguments: &[&Value], found: &mut bool) -> Run<Value> {
-        let start = self.attempt(|this| this.push_key(arguments))?;
-        let Some(word) = self.globals[slot].memo.get(Key::new(&self.keys.stack[start..], arguments)) else {
-            return Ok(Value::Nothing);
-        };
+    /// The word for the remembered value of a call whose key is on the stack from `start` on. A hit takes the key off.
+    #[inline(always)]
+    pub(super) fn recall(&mut self, slot: u32, start: usize, arguments: &[&Value]) -> Option<u64> {
+        let word = self.globals[slot].memo.get(Key::new(&self.keys.stack[start..], arguments))?;
         self.keys.stack.truncate(start);
-        *found = true;
+        Some(word)
+    }
+
+    #[inline(always)]
+    pub(super) fn recalled(&mut self, slot: u32, word: u64) -> Run<Value> {
+        if let Some(value) = immediate_value(word) { Ok(value) } else { self.recalled_compound(slot, word) }
+    }
+
+    #[inline(never)]
+    fn recalled_compound(&mut self, slot: u32, word: u64) -> Run<Value> {
         self.attempt(|this| {
             this.globals[slot].memo.value(word, &this.keys, &|slot| this.globals[slot].name.clone(), this.budget())
         })
@@ -146,10 +152,10 @@ impl Interpreter {
 
     /// The remembered value of a call, if it has one.
     pub(super) fn look_up(&mut self, slot: u32, arguments: &[&Value]) -> Run<Option<Value>> {
-        let (start, mut found) = (self.keys.stack.len(), false);
-        let value = self.recall(slot, arguments, &mut found)?;
+        let start = self.attempt(|this| this.push_key(arguments))?;
+        let word = self.recall(slot, start, arguments);
         self.keys.stack.truncate(start);
-        Ok(found.then_some(value))
+        word.map(|word| self.recalled(slot, word)).transpose()
     }
 
     /// The remembered value of `slot` for the arguments, or else `compute`'s, which is then remembered.
@@ -160,17 +166,15 @@ impl Interpreter {
         arguments: &[&Value],
         compute: impl FnOnce(&mut Self) -> Run<Value>,
     ) -> Run<Value> {
-        let (start, mut found) = (self.keys.stack.len(), false);
-        let value = self.recall(slot, arguments, &mut found)?;
-        if found {
-            return Ok(value);
+        let start = self.attempt(|this| this.push_key(arguments))?;
+        match self.recall(slot, start, arguments) {
+            Some(word) => self.recalled(slot, word),
+            None => self.compute_and_remember(slot, start, arguments, compute),
         }
-        value.discard();
-        self.compute_and_remember(slot, start, arguments, compute)
     }
 
-    #[inline(never)]
-    fn compute_and_remember(
+    #[inline(always)]
+    pub(super) fn compute_and_remember(
         &mut self,
         slot: u32,
         start: usize,

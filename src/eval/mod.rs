@@ -28,6 +28,7 @@ mod spelling;
 mod statement;
 mod unwind;
 mod user_rules;
+mod walk;
 
 pub use advice::{lacking, synonym};
 pub use arguments::{Arguments, Builtin, Takes, Topic};
@@ -74,6 +75,7 @@ pub struct Interpreter {
     depth: usize,
     /// The remembered calls that are running.
     frames: Vec<frames::Frame>,
+    batches: lower::Batches,
     unwinding: unwind::Reason,
     openings: opening::Openings,
     solutions: rulesets::Solutions,
@@ -109,6 +111,7 @@ impl Interpreter {
             history: VecDeque::new(),
             depth: 0,
             frames: Vec::new(),
+            batches: lower::Batches::default(),
             unwinding: unwind::Reason::Break,
             openings: opening::Openings::default(),
             solutions: rulesets::Solutions::default(),

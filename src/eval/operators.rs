@@ -15,17 +15,17 @@ impl Interpreter {
     /// `a + b`, or `a - b` if `side` is Right.
     #[inline(always)]
     pub fn add(&mut self, a: &Value, side: Side, b: &Value) -> Result<Value> {
-        if let (&Value::Integer(a), &Value::Integer(b)) = (a, b)
-            && let Some(sum) = if side == Side::Left { a.checked_add(b) } else { a.checked_sub(b) }
-        {
-            return Ok(Value::Integer(sum));
+        self.known_sum(a, side, b).map_or_else(|| self.add_any(a, side, b), Ok)
+    }
+
+    /// The same, if both are small integers, or small games whose sum has been found before.
+    #[inline(always)]
+    pub fn known_sum(&self, a: &Value, side: Side, b: &Value) -> Option<Value> {
+        if let (&Value::Integer(a), &Value::Integer(b)) = (a, b) {
+            return if side == Side::Left { a.checked_add(b) } else { a.checked_sub(b) }.map(Value::Integer);
         }
-        if let Some((g, h)) = a.small_game().zip(b.small_game())
-            && let Some(sum) = self.kernel().known_sum(g, side.orient(h))
-        {
-            return Ok(Value::from_small_game(sum));
-        }
-        self.add_any(a, side, b)
+        let (g, h) = (a.small_game()?, b.small_game()?);
+        self.tables.theory.kernel.known_sum(g, side.orient(h)).map(Value::from_small_game)
     }
 
     #[inline(never)]

@@ -6,6 +6,7 @@ use crate::kernel::Side;
 use crate::limits::{Halt, MAX_ITEMS};
 use crate::syntax::Span;
 use crate::value::{Items, Result, Value, fail};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 /// More rounds than any loop will live to see.
@@ -32,13 +33,13 @@ impl Cursor {
         self,
         calc: &mut Interpreter,
         span: Span,
-        mut round: impl FnMut(&mut Interpreter, Value) -> Run<bool>,
+        mut round: impl FnMut(&mut Interpreter, &Value) -> Run<bool>,
     ) -> Run<()> {
         match self {
             Cursor::Small { mut next, by, left } => {
                 for _ in 0..left {
                     calc.step_at(span)?;
-                    if !round(calc, Value::Integer(next))? {
+                    if !round(calc, &ManuallyDrop::new(Value::Integer(next)))? {
                         break;
                     }
                     // Only the step past the last value can wrap, and that one is never used.
@@ -48,7 +49,7 @@ impl Cursor {
             Cursor::Items(items, list) => {
                 for item in items.iter().filter(|item| !item.is_nothing()) {
                     calc.step_at(span)?;
-                    if !round(calc, item.copied())? {
+                    if !round(calc, item)? {
                         break;
                     }
                 }
@@ -58,7 +59,7 @@ impl Cursor {
             Cursor::Other(mut next) => {
                 while let Some(value) = calc.at(span, &mut next)? {
                     calc.step_at(span)?;
-                    if !round(calc, value)? {
+                    if !round(calc, &value)? {
                         break;
                     }
                 }

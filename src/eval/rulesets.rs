@@ -1,51 +1,18 @@
-//! Users' rulesets: their positions, and the rules by which the explorer walks them.
+//! Users' rulesets: their positions, and the calls of their functions.
 
 use super::Interpreter;
-use super::memo::WordTable;
-use super::user_rules::never_closes;
+use super::walk::Solved;
 use crate::kernel::Side;
-use crate::limits::{Budget, Limited};
 use crate::play::Searched;
-use crate::solve::{Cycle, Found, Ledger, Recipe, Rules, Term, Worth, explore};
-use crate::value::{Call, Cause, Error, Items, Part, Position, Result, Role, Ruleset, Value, counted, fail};
+use crate::solve::Worth;
+use crate::value::{Call, Items, Part, Position, Result, Role, Ruleset, Value, fail};
 use hashbrown::HashMap;
-use smallvec::SmallVec;
 use std::cell::RefCell;
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
-
-/// The parts of one ruleset that are finished, by their keys. Its functions may ask for values of the ruleset itself,
-/// so it is shared, and never held while they run.
-#[derive(Default)]
-struct Solved {
-    numbers: WordTable,
-    ledger: Ledger<Worth>,
-    has_cycle: bool,
-}
 
 /// For the key of each ruleset: the version of its rules, and what has been solved under them.
 #[derive(Default)]
 pub(super) struct Solutions(HashMap<u64, (u64, Rc<RefCell<Solved>>)>);
-
-#[derive(Clone)]
-struct State {
-    key: SmallVec<[u64; 3]>,
-    value: Value,
-}
-
-impl PartialEq for State {
-    fn eq(&self, other: &State) -> bool {
-        self.key == other.key
-    }
-}
-
-impl Eq for State {}
-
-impl Hash for State {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.key.iter().for_each(|&word| hasher.write_u64(word));
-    }
-}
 
 impl Interpreter {
     /// `R(state)`.
@@ -127,7 +94,7 @@ impl Interpreter {
     }
 
     #[inline(always)]
-    fn image(&mut self, ruleset: &Ruleset, part: &Value) -> Result<Value> {
+    pub(super) fn image(&mut self, ruleset: &Ruleset, part: &Value) -> Result<Value> {
         let image = match ruleset.function(Role::Symmetry) {
             None => part.copied(),
             Some(_) => self.consult(ruleset, Role::Symmetry, part)?,
@@ -137,12 +104,7 @@ impl Interpreter {
 
     pub(super) fn ruleset_worth(&mut self, call: &Call, ruleset: &Ruleset) -> Result<Worth> {
         let solved = self.solved(call)?.unwrap_or_default();
-        self.nested_in(call, |calc| {
-            let (mut walk, mut found) = (Walk { calc, ruleset, solved: &solved }, Found::default());
-            walk.split(&call.arguments[0], 0, &mut found)?;
-            let terms = explore(&mut walk, found)?;
-            Ok(solved.borrow_mut().ledger.total(&mut calc.tables.with_cycles(), &terms)?)
-        })
+        self.nested_in(call, |calc| calc.walk(ruleset, &solved, &call.arguments[0]))
     }
 
     /// What one of a ruleset's functions gives for a state. It gets a copy, so it cannot change the state.
@@ -154,7 +116,7 @@ impl Interpreter {
 
     /// The states that a function lists, and the list, for [`Interpreter::release`].
     #[inline(always)]
-    fn states(&mut self, ruleset: &Ruleset, role: Role, state: &Value) -> Result<(Rc<Items>, Value)> {
+    pub(super) fn states(&mut self, ruleset: &Ruleset, role: Role, state: &Value) -> Result<(Rc<Items>, Value)> {
         let result = self.consult(ruleset, role, state)?;
         let states = if result.is_collection() { Some(self.items(&result, "")?) } else { None };
         match states.filter(|states| !states.iter().any(Value::is_nothing)) {
@@ -168,100 +130,5 @@ impl Interpreter {
         let wanted = if role == Role::Symmetry { "a state" } else { "a list of states" };
         let role = format!("the result of `{}` for the state {}", role.name(), self.quote(state));
         self.wrong(result, role, wanted)
-    }
-}
-
-struct Walk<'a> {
-    calc: &'a mut Interpreter,
-    ruleset: &'a Ruleset,
-    solved: &'a RefCell<Solved>,
-}
-
-impl Walk<'_> {
-    #[inline(always)]
-    fn split(&mut self, state: &Value, option: u32, found: &mut Found<State>) -> Result<()> {
-        if self.ruleset.function(Role::Parts).is_none() {
-            return self.add(state, option, found);
-        }
-        let (parts, list) = self.calc.states(self.ruleset, Role::Parts, state)?;
-        parts.iter().try_for_each(|part| self.add(part, option, found))?;
-        drop(parts);
-        self.calc.release(list);
-        Ok(())
-    }
-
-    fn add(&mut self, part: &Value, option: u32, found: &mut Found<State>) -> Result<()> {
-        let image = self.calc.image(self.ruleset, part)?;
-        let start = self.calc.push_key(&[&image])?;
-        let key = &self.calc.keys.stack[start..];
-        let added = match self.solved.borrow().numbers.get(key) {
-            Some(number) => {
-                found.term(Term::new(number as u32, Side::Left, option));
-                Ok(())
-            }
-            None => image
-                .snapshot(self.calc.budget())
-                .map(|value| found.part(State { key: key.into(), value }, Side::Left, option)),
-        };
-        self.calc.keys.stack.truncate(start);
-        self.calc.release(image);
-        Ok(added?)
-    }
-
-    fn file(&self, part: &State, number: u32) -> Limited<u32> {
-        let numbers = &mut self.solved.borrow_mut().numbers;
-        if numbers.find(&part.key).is_none() {
-            numbers.insert(&part.key, Some(number.into()), self.budget())?;
-        }
-        if self.budget().wants_note() {
-            self.budget().note(counted(number as usize + 1, "state"));
-        }
-        Ok(number)
-    }
-}
-
-impl Rules for Walk<'_> {
-    type Part = State;
-    type Error = Error;
-
-    const MAY_CYCLE: bool = true;
-
-    fn budget(&self) -> &Budget {
-        self.calc.budget()
-    }
-
-    fn options(&mut self, part: &State, found: &mut Found<State>) -> Result<Recipe> {
-        Recipe::of(self.ruleset.is_impartial(), |side, count| {
-            let (options, list) = self.calc.states(self.ruleset, self.ruleset.mover(side), &part.value)?;
-            self.budget().reserve_items::<[State; 2]>(options.len())?;
-            for option in options.iter() {
-                self.split(option, *count, found)?;
-                *count += 1;
-            }
-            drop(options);
-            self.calc.release(list);
-            Ok(())
-        })
-    }
-
-    fn number(&mut self, part: &State) -> Result<Option<u32>> {
-        Ok(self.solved.borrow().numbers.get(&part.key).map(|number| number as u32))
-    }
-
-    fn finish(&mut self, part: State, recipe: Recipe, terms: &[Term]) -> Result<u32> {
-        let number = self.solved.borrow_mut().ledger.enter(&mut self.calc.tables.with_cycles(), recipe, terms)?;
-        Ok(self.file(&part, number)?)
-    }
-
-    fn note_cycle(&mut self) {
-        self.solved.borrow_mut().has_cycle = true;
-    }
-
-    fn finish_cycle(&mut self, parts: Vec<State>, cycle: Cycle) -> Result<u32> {
-        let first = self.solved.borrow_mut().ledger.enter_cycle(&mut self.calc.tables.with_cycles(), &cycle)?;
-        let never_closes = || Cause::Message(never_closes(&format!("the state {}", self.calc.quote(&parts[0].value))));
-        let first = first.ok_or_else(never_closes)?;
-        parts.iter().zip(first..).try_for_each(|(part, number)| self.file(part, number).map(drop))?;
-        Ok(first)
     }
 }

@@ -4,6 +4,7 @@ use super::Interpreter;
 use crate::kernel::Game;
 use crate::limits::slot;
 use crate::value::{Grid, List, Text, Value};
+use std::convert::Infallible;
 use std::rc::Rc;
 
 /// A buffer that grew past this is not kept, nor are more buffers than this.
@@ -28,7 +29,8 @@ pub(super) struct Spares {
 
 impl Default for Spares {
     fn default() -> Spares {
-        let (values, games, lists, texts, grids) = Default::default();
+        let (values, games, lists) = Default::default();
+        let (texts, grids) = (Vec::with_capacity(MOST_SPARES), Vec::with_capacity(MOST_SPARES));
         Spares { values, games, lists, texts, grids, letters: [const { None }; _], strings: [const { None }; _] }
     }
 }
@@ -42,7 +44,7 @@ pub(super) fn recycle<T>(spares: &mut Vec<Vec<T>>, buffer: Vec<T>) {
 
 #[inline(always)]
 fn keep<T>(spares: &mut Vec<Rc<T>>, used: Rc<T>, is_small: impl FnOnce(&T) -> bool) {
-    if Rc::strong_count(&used) == 1 && spares.len() < MOST_SPARES && is_small(&used) {
+    if Rc::strong_count(&used) == 1 && spares.len() < spares.capacity() && is_small(&used) {
         spares.push(used);
     }
 }
@@ -65,28 +67,42 @@ impl Interpreter {
     #[inline(never)]
     fn release_owner(&mut self, value: Value) {
         match value {
-            Value::List(mut list) => {
-                // Only a flat list is taken apart in its turn, so this does not recurse far.
-                let release = |item: Value| match &item {
-                    Value::List(inner) if !inner.peek().is_plain() => drop(item),
-                    _ => self.release_owner(item),
-                };
-                let is_spare = list.reclaim(LONGEST_LIST, release) && self.spares.lists.len() < MOST_SPARES;
-                if is_spare {
-                    self.spares.lists.push(list);
-                }
-            }
+            Value::List(list) if list.is_shared() => drop(list),
+            Value::List(list) => self.release_list(list),
             Value::Text(text) => keep(&mut self.spares.texts, text, |text| text.is_inline()),
             Value::Grid(grid) => keep(&mut self.spares.grids, grid, |grid| grid.is_inline()),
-            _ => {}
+            other => other.discard(),
+        }
+    }
+
+    #[inline(never)]
+    fn release_list(&mut self, mut list: List) {
+        // Only a flat list is taken apart in its turn, so this does not recurse far.
+        let release = |item: Value| match &item {
+            Value::List(inner) if !inner.peek().is_plain() => drop(item),
+            _ => self.release_owner(item),
+        };
+        if list.reclaim(LONGEST_LIST, release) && self.spares.lists.len() < MOST_SPARES {
+            self.spares.lists.push(list);
         }
     }
 
     #[inline(always)]
     pub fn new_grid(&mut self, grid: Grid) -> Value {
-        let Some(mut spare) = self.spares.grids.pop() else { return grid.into() };
-        *Rc::get_mut(&mut spare).expect("nothing else refers to a spare") = grid;
-        Value::Grid(spare)
+        self.grid_from(grid, |_, _| Ok::<_, Infallible>(())).unwrap_or_else(|never| match never {})
+    }
+
+    /// A grid that is changed where it will stay.
+    #[inline(always)]
+    pub fn grid_from<E>(
+        &mut self,
+        grid: Grid,
+        edit: impl FnOnce(&mut Self, &mut Grid) -> Result<(), E>,
+    ) -> Result<Value, E> {
+        let mut spare = self.spares.grids.pop().unwrap_or_default();
+        let room = Rc::get_mut(&mut spare).expect("nothing else refers to a spare");
+        *room = grid;
+        edit(self, room).map(|()| Value::Grid(spare))
     }
 
     /// The string of these pieces.
@@ -132,7 +148,7 @@ impl Interpreter {
 
     #[inline]
     pub fn string(&mut self, text: &str) -> Value {
-        let Some(word) = Text::short_word(text) else { return self.new_text([text]) };
+        let Some(word) = Text::short_word(text.as_bytes()) else { return self.new_text([text]) };
         let known = &mut self.spares.strings[slot(word, STRING_BITS)];
         Value::Text(match known {
             Some(known) if known.has_word(word) => known.clone(),

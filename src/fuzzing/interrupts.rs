@@ -10,10 +10,13 @@ const RULES: &str = r#"
     take(L_,n_) := { seq(take(L,n-k), k=L, k <= n) | seq(take(L,n-2.k), k=L, 2.k <= n) };
     spare := [{over|upon} & -2, *[2#,0], C(Misere({0,*|1}))];
     ring(n_) := {ring(Mod(n+1,7)), *n | ring(Mod(n+3,7)), 1};
+    wide(n_) := if n < -40 then n else Sum(seq(wide(n-k.k), k=1..20)) + Sum(seq(wide(-k), k=41..9000-200.n)) fi;
+    takes := (g,me,you) -> seq(Put(g, r,c,".", r+i,c+j,me), [r,c]=Cells(g,me), [i,j]=[[0,1],[1,0],[0,-1],[-1,0]], g[r+i,c+j] == you);
+    Mine := Ruleset(left = g -> takes(g,"L","R"), right = g -> takes(g,"R","L"), parts = g -> Components(g,"."), symmetry = LeastFlip);
     kept := {Power(2,70)|1/Power(2,70)||^*3};
 "#;
 
-const QUESTIONS: [&str; 20] = [
+const QUESTIONS: [&str; 22] = [
     "LR(17) + kept",
     "[spare, Sum(seq({k+over|{0|-k+upon}}, k=1..3)), C(Loopy(ring(0))), Outcome(a{0,{1|1,{*,{1*|1*,a}|*}}|0} + *)]",
     r#"[C(BackslidingToadsAndFrogs("TTT..FFF")), WinningMoves(FoxAndGeese("G.G.G.","......","......",".F...."), Left)]"#,
@@ -23,6 +26,9 @@ const QUESTIONS: [&str; 20] = [
     r#"WinningMoves(Clobber("LRLRL","RLRLR","LRLRL") + ^, Left)"#,
     "seq(take([1,3],n), n=0..40)",
     "[Outcome(LR(12)+LL(11)-LL(10)-1), WinningMoves(LR(9)+LR(8), Left)]",
+    // Large enough for lookups to be batched, and for a ruleset's recent parts to be kept.
+    "wide(-30)",
+    r#"C(Mine(Grid("LRLR","RLRL","LRLR","R...")))"#,
     "Explain(LR(9))",
     "[Describe(LR(15)), Cool(LL(14),1/2), Dissociate(LL(7)), Rcf(LL(13))]",
     "Heat(*30,1) + 1/2",

@@ -1,7 +1,7 @@
 //! A call of the user's own rules, kept as a part of a position.
 
-use super::{Part, Position, Value, mix};
-use crate::limits::{Budget, Limited, with_stack_always};
+use super::{Part, Position, Value};
+use crate::limits::{Budget, Limited, mix, with_stack_always};
 use std::cell::{Cell, OnceCell};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;

@@ -1,22 +1,28 @@
 //! An immutable rectangle of letters, for users' own board games.
 
-use super::mix;
-use super::tile::{Packed, Tile};
-use crate::limits::Limited;
+use super::Text;
+use super::tile::{MOST_CELLS, Packed, Tile};
+use crate::limits::{Limited, mix};
 use smallvec::{SmallVec, smallvec};
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 enum Letters {
     Tile(Tile),
     /// Those that no tile can hold, in reading order.
     Any(Box<[char]>),
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub struct Grid {
     rows: u32,
     columns: u32,
     letters: Letters,
+}
+
+impl Default for Grid {
+    fn default() -> Grid {
+        Grid::new(0, Vec::new())
+    }
 }
 
 /// A row and a column, counted from 0.
@@ -26,7 +32,7 @@ impl Grid {
     /// `letters` are whole rows, and no more than a list may hold.
     pub fn new(columns: usize, letters: Vec<char>) -> Grid {
         let rows = letters.len().checked_div(columns).unwrap_or(0);
-        let letters = Tile::new(columns, &letters).map_or_else(|| Letters::Any(letters.into()), Letters::Tile);
+        let letters = Tile::new(rows, columns, &letters).map_or_else(|| Letters::Any(letters.into()), Letters::Tile);
         Grid { rows: rows as u32, columns: if rows == 0 { 0 } else { columns as u32 }, letters }
     }
 
@@ -41,7 +47,7 @@ impl Grid {
     #[inline]
     pub(super) fn digest(&self) -> u64 {
         match &self.letters {
-            Letters::Tile(tile) => tile.digest(self.rows()),
+            Letters::Tile(tile) => tile.digest(),
             Letters::Any(letters) => letters.chunks(3).fold(self.columns.into(), |all, three| {
                 mix(all, three.iter().fold(0, |word, &letter| word << 21 | u64::from(letter)))
             }),
@@ -50,11 +56,15 @@ impl Grid {
 
     #[inline(always)]
     pub fn packed(&self) -> Option<Packed> {
-        if let Letters::Tile(tile) = &self.letters { tile.packed(self.rows(), self.columns()) } else { None }
+        if let Letters::Tile(tile) = &self.letters { tile.packed(self.rows, self.columns) } else { None }
     }
 
     pub fn unpacked(packed: &Packed) -> Grid {
-        Grid::new(packed.columns.into(), packed.letters())
+        Grid {
+            rows: packed.rows.into(),
+            columns: packed.columns.into(),
+            letters: Letters::Tile(Tile::unpacked(packed)),
+        }
     }
 
     /// The cell at a row and column counted from 1, unless that is off the board.
@@ -72,6 +82,17 @@ impl Grid {
         })
     }
 
+    /// Visits the cells that hold one of `letters`, in reading order.
+    #[inline(always)]
+    pub fn each_holding<E>(&self, letters: &Text, mut visit: impl FnMut(Cell) -> Result<(), E>) -> Result<(), E> {
+        let (only, letters) = (letters.sole_letter(), letters.as_str());
+        if let Letters::Tile(tile) = &self.letters {
+            return tile.places(tile.holding(letters.chars())).try_for_each(visit);
+        }
+        let is_wanted = |letter| only.map_or_else(|| letters.contains(letter), |only| only == letter);
+        self.cells().filter(|&cell| is_wanted(self.letter(cell))).try_for_each(&mut visit)
+    }
+
     /// Whether it owns no other memory.
     #[inline(always)]
     pub fn is_inline(&self) -> bool {
@@ -81,7 +102,7 @@ impl Grid {
     #[inline(always)]
     pub fn letter(&self, (row, column): Cell) -> char {
         match &self.letters {
-            Letters::Tile(tile) => tile.0[row][column].into(),
+            Letters::Tile(tile) => tile.letter(row, column).into(),
             Letters::Any(letters) => letters[row * self.columns() + column],
         }
     }
@@ -100,11 +121,13 @@ impl Grid {
     #[inline(always)]
     pub fn put(&mut self, (row, column): Cell, letter: char) {
         let index = row * self.columns() + column;
-        match &mut self.letters {
-            Letters::Tile(tile) if letter.is_ascii() => tile.0[row][column] = letter as u8,
-            // Only the loss of a letter beyond ASCII can make it fit a tile.
-            Letters::Any(letters) if letters[index].is_ascii() => letters[index] = letter,
-            _ => self.put_and_repack(index, letter),
+        let is_done = match &mut self.letters {
+            Letters::Tile(tile) => tile.put(row, column, letter),
+            // A smaller one may fit a tile after the change.
+            Letters::Any(letters) => (letters.len() > MOST_CELLS).then(|| letters[index] = letter),
+        };
+        if is_done.is_none() {
+            self.put_and_repack(index, letter);
         }
     }
 
@@ -121,27 +144,34 @@ impl Grid {
     }
 
     /// The first of its four mirror images in alphabetical order, unless that is itself.
-    #[inline]
+    #[inline(always)]
     pub fn least_flip(&self) -> Option<Grid> {
         let letters = match &self.letters {
-            Letters::Tile(tile) => Letters::Tile(tile.least_flip(self.rows(), self.columns())?),
+            Letters::Tile(tile) => Letters::Tile(tile.least_flip(self.rows, self.columns)?),
             Letters::Any(letters) => Letters::Any(least_flip(letters, self.columns())?),
         };
         Some(Grid { letters, ..*self })
     }
 
     /// The connected parts that `walls` leave, each cropped, with the first of `walls` in every other cell.
-    #[inline]
-    pub fn components(&self, walls: &str, diagonals: bool, mut visit: impl FnMut(Grid) -> Limited<()>) -> Limited<()> {
-        let (Letters::Tile(tile), &[wall], false) = (&self.letters, walls.as_bytes(), diagonals) else {
-            return self.any_components(walls, diagonals, &mut visit);
-        };
-        for (tile, rows, columns) in tile.components(self.rows(), self.columns(), wall) {
-            visit(Grid { rows: rows as u32, columns: columns as u32, letters: Letters::Tile(tile) })?;
+    #[inline(always)]
+    pub fn components(&self, walls: &Text, diagonals: bool, mut visit: impl FnMut(Grid) -> Limited<()>) -> Limited<()> {
+        let (only, walls) = (walls.sole_letter(), walls.as_str());
+        if let Letters::Tile(mut tile) = self.letters
+            && let Some(wall) = only.or_else(|| walls.chars().next()).and_then(|wall| tile.admit(wall))
+        {
+            let closed = if only.is_some() { tile.holding(only.into_iter()) } else { tile.holding(walls.chars()) };
+            return tile.components(
+                (closed, wall),
+                diagonals,
+                #[inline(always)]
+                |part, rows, columns| visit(Grid { rows, columns, letters: Letters::Tile(part) }),
+            );
         }
-        Ok(())
+        self.any_components(walls, diagonals, &mut visit)
     }
 
+    #[inline(never)]
     fn any_components(&self, walls: &str, diagonals: bool, visit: &mut dyn FnMut(Grid) -> Limited<()>) -> Limited<()> {
         let Some(wall) = walls.chars().next() else { return if self.rows > 0 { visit(self.clone()) } else { Ok(()) } };
         // A border of closed cells spares every test for the edge. Cells are counted from 1 within it.
@@ -181,7 +211,7 @@ impl Grid {
 
 fn least_flip(letters: &[char], columns: usize) -> Option<Box<[char]>> {
     let mut mirrored: Box<[char]> = letters.into();
-    mirrored.chunks_exact_mut(columns).for_each(<[char]>::reverse);
+    mirrored.chunks_exact_mut(columns.max(1)).for_each(<[char]>::reverse);
     // Read backwards, a grid is turned half round.
     let lesser_way = |mut letters: Box<[char]>| {
         if letters.iter().rev().lt(letters.iter()) {

@@ -1,6 +1,7 @@
 //! When two values are the same argument: games by value, lists by their items, positions by form.
 
 use super::{Items, Value};
+use crate::limits::mix;
 use crate::limits::{Budget, Limited, with_stack, with_stack_always};
 use crate::play::Roots;
 use hashbrown::HashSet;
@@ -29,12 +30,6 @@ impl KeyCache {
     pub(super) fn clear(&self) {
         self.0.take();
     }
-}
-
-#[inline(always)]
-pub fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a ^ 0x243F_6A88_85A3_08D3 ^ b) * 0x9E37_79B9_7F4A_7C15;
-    product as u64 ^ (product >> 64) as u64
 }
 
 fn digest_of(value: impl Hash) -> u64 {

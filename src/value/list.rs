@@ -159,6 +159,12 @@ impl List {
         self.0.items.borrow()
     }
 
+    /// The item at a place from 0, if it is a small integer.
+    #[inline(always)]
+    pub fn integer_at(&self, place: usize) -> Option<i64> {
+        if let Some(&Value::Integer(n)) = self.0.items.try_borrow().ok()?.get(place) { Some(n) } else { None }
+    }
+
     pub fn address(&self) -> usize {
         Rc::as_ptr(&self.0) as usize
     }

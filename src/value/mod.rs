@@ -26,7 +26,7 @@ pub use form::{Form, FormList, Written};
 pub use function::{Closure, ClosureForm, Name};
 pub use grid::Grid;
 pub use heaps::{HeapRules, Sequence};
-pub use identity::{KeyCache, mix};
+pub use identity::KeyCache;
 pub use kind::Kind;
 pub use list::{Items, List};
 pub use misere::Quotient;

@@ -22,7 +22,13 @@ impl Value {
     /// The reverse of [`Value::small_game`].
     #[inline(always)]
     pub fn from_small_game(g: Game) -> Value {
-        g.shift().as_small_integer().filter(|_| g.is_number()).map_or(Value::Game(g), Value::Integer)
+        if g.is_number()
+            && let Some(n) = g.shift().as_small_integer()
+        {
+            Value::Integer(n)
+        } else {
+            Value::Game(g)
+        }
     }
 
     /// The game that it is, if that needs no work.

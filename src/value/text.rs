@@ -38,13 +38,13 @@ impl Text {
         }
         self.string.push_str(more);
         self.key.clear();
-        self.short = Text::short_word(&self.string).unwrap_or(0);
+        self.short = Text::short_word(self.string.as_bytes()).unwrap_or(0);
     }
 
     /// The word that stands for a string of up to seven bytes.
     #[inline(always)]
-    pub fn short_word(string: &str) -> Option<u64> {
-        let (bytes, length) = (string.as_bytes(), string.len());
+    pub fn short_word(bytes: &[u8]) -> Option<u64> {
+        let length = bytes.len();
         let byte = |place: usize| u64::from(bytes[place]) << (8 * place);
         // Reads that overlap spare a loop.
         let word = match bytes.first_chunk().zip(bytes.last_chunk()) {
@@ -56,6 +56,29 @@ impl Text {
             None => 0,
         };
         Some(word << 8 | (length as u64 + 1))
+    }
+
+    /// That of one ASCII letter, or of none.
+    #[inline(always)]
+    pub fn word_of_letter(letter: Option<char>) -> Option<u64> {
+        letter.map_or(Some(1), |letter| letter.is_ascii().then(|| u64::from(letter) << 8 | 2))
+    }
+
+    #[inline(always)]
+    pub fn word(&self) -> Option<u64> {
+        (self.short != 0).then_some(self.short)
+    }
+
+    /// That of some of its letters, counting from 0, if all are ASCII.
+    #[inline(always)]
+    pub fn word_of_stretch(&self, letters: Range<usize>) -> Option<u64> {
+        Text::short_word(self.string.as_bytes().get(letters).filter(|_| self.is_ascii())?)
+    }
+
+    /// The letter at a place from 0, if all are ASCII.
+    #[inline(always)]
+    pub fn ascii_letter(&self, place: usize) -> Option<char> {
+        self.string.as_bytes().get(place).filter(|_| self.is_ascii()).map(|&byte| byte.into())
     }
 
     /// Whether it owns no other memory.

@@ -14,6 +14,7 @@ mod kernel;
 mod laws;
 mod letters;
 mod limits;
+mod lookups;
 mod loopy;
 mod manual;
 mod misere;

@@ -3,12 +3,14 @@
 
 use super::arguments::{Operands, by_count};
 use super::items::Stream;
-use super::operand::{Operand, binary, unary};
+use super::loops::Reading;
+use super::operand::{Inline, Operand, binary, unary};
 use super::operators::integers;
 use super::{Lowered, Lowerer, Scope, lowered};
 use crate::compile::code::{CallSite, Comprehension, Node, Op};
 use crate::eval::unwind::{Run, Unwind};
 use crate::eval::{Arguments, Builtin, Interpreter, Takes};
+use crate::kernel::Side;
 use crate::syntax::Span;
 use crate::value::Value;
 use std::cell::OnceCell;
@@ -36,7 +38,7 @@ pub struct Hiding {
 }
 
 #[inline(always)]
-fn is_hidden(calc: &Interpreter, slot: u32) -> bool {
+pub fn is_hidden(calc: &Interpreter, slot: u32) -> bool {
     calc.globals.hidings > 0 && calc.globals[slot].is_bound()
 }
 
@@ -57,6 +59,28 @@ fn run(builtin: &'static Builtin, calc: &mut Interpreter, arguments: &[&Value], 
         span,
         #[inline(always)]
         |calc| (builtin.run)(calc, &Arguments::new(builtin, arguments)),
+    )
+}
+
+/// A name that hides the built-in would be called with the same values, so no node need stand in front to ask.
+fn with_inline_case(
+    builtin: &'static Builtin,
+    slot: u32,
+    operands: [Operand; 2],
+    span: Span,
+    inline: impl Inline<Value>,
+) -> Lowered<Value> {
+    binary(
+        operands,
+        true,
+        #[inline(always)]
+        move |calc: &Interpreter, frame: &[Value], a: &Value, b: &Value| {
+            if is_hidden(calc, slot) { None } else { inline(calc, frame, a, b) }
+        },
+        move |calc: &mut Interpreter, _: &[Value], a: &Value, b: &Value| match is_hidden(calc, slot) {
+            true => calc.call_name(slot, &[a, b]).map_err(|Unwind| calc.mark(span)),
+            false => run(builtin, calc, &[a, b], span),
+        },
     )
 }
 
@@ -170,7 +194,7 @@ impl Lowerer<'_> {
         }
         let operands = match (builtin.takes, arguments) {
             (Takes::Items | Takes::Terms, [list]) if self.is_streamed(list) => {
-                let items: Stream<Value> = self.items(list, Self::value);
+                let items: Stream<Value> = self.items(list);
                 return hiding.unless(move |calc, frame| {
                     let mut buffer = calc.spares.values.pop().unwrap_or_default();
                     items(calc, frame, &mut buffer)?;
@@ -185,20 +209,13 @@ impl Lowerer<'_> {
                     calc.divide(a, b).and_then(|x| (builtin.run)(calc, &Arguments::new(builtin, &[&x])))
                 }));
             }
-            // A name that hides it would be called with the same values, so no node need stand in front to ask.
+            (Takes::Terms, [a, b]) if !literally => {
+                let sum = |calc: &Interpreter, _: &[Value], a: &Value, b: &Value| calc.known_sum(a, Side::Left, b);
+                return with_inline_case(builtin, hiding.slot, self.pair([a, b]), span, sum);
+            }
             (_, [a, b]) if let (Some(small), false) = (builtin.on_integers, literally) => {
-                let (slot, small) = (hiding.slot, integers(move |a, b| small(a, b).map(Value::Integer)));
-                return binary(
-                    self.pair([a, b]),
-                    true,
-                    move |calc: &Interpreter, frame: &[Value], a: &Value, b: &Value| {
-                        if is_hidden(calc, slot) { None } else { small(calc, frame, a, b) }
-                    },
-                    move |calc: &mut Interpreter, _: &[Value], a: &Value, b: &Value| match is_hidden(calc, slot) {
-                        true => calc.call_name(slot, &[a, b]).map_err(|Unwind| calc.mark(span)),
-                        false => run(builtin, calc, &[a, b], span),
-                    },
-                );
+                let small = integers(move |a, b| small(a, b).map(Value::Integer));
+                return with_inline_case(builtin, hiding.slot, self.pair([a, b]), span, small);
             }
             (Takes::Range, [Node { op: Op::Ranged(range), .. }]) => {
                 let lists = self.ranged(range, span);
@@ -246,7 +263,7 @@ impl Lowerer<'_> {
     /// The values of the body, and those of the last variable.
     fn ranged(&mut self, range: &Comprehension, span: Span) -> Lowered<[Value; 2]> {
         let variable = range.iterations.last().and_then(|last| last.variable.clone());
-        let pairs: Stream<Value> = self.iterations(&range.iterations, span, |this| {
+        let pairs: Stream<Value> = self.iterations(&range.iterations, Reading::of(range), span, |this| {
             let body = this.operand(&range.body);
             let pair = lowered(move |calc, frame| {
                 Ok(Value::list([body.get(calc, frame)?, super::tabulate::value_of(&variable, frame)]))

@@ -2,6 +2,7 @@
 
 use super::indices::Offset;
 use super::operators::terms_of;
+use super::polynomials::Polynomial;
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Binder, Definition, Meaning, Node, Op, Target};
 use crate::eval::Interpreter;
@@ -11,12 +12,16 @@ use crate::eval::unwind::Run;
 use crate::syntax::Span;
 use crate::value::{Items, Result, Value, Written};
 use smallvec::SmallVec;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 type Places = SmallVec<[usize; 3]>;
 
 /// It is given the outer places, the last index and the item.
 type ItemAssignment = Box<dyn Fn(&mut Interpreter, &mut [Value], Places, (Value, Span), Value) -> Run<()>>;
+
+/// The same for a single index, less its offset.
+type SingleAssignment = Box<dyn Fn(&mut Interpreter, &mut [Value], Value, Value) -> Run<()>>;
 
 /// What an assignment gives: its value, or nothing where that is not used.
 pub trait Outcome: 'static {
@@ -104,21 +109,23 @@ impl Lowerer<'_> {
             });
             return Self::binding(binder, folded, span);
         }
-        let read = match first.op {
-            Op::Local(slot) => Some(Target::Local(slot)),
-            Op::Global(slot) => Some(Target::Global(slot)),
-            _ => None,
-        };
+        let read = first.variable();
         match *binder {
             // `s := s + …`, in which a string can be lengthened where it is.
             Binder::One(target) if read == Some(target) && !terms.is_empty() => {
                 let (first, terms) = (self.operand(first), self.terms(&terms));
-                lowered(move |calc, frame| {
+                let general = lowered(move |calc, frame| {
                     let first = first.get(calc, frame)?;
                     let sum = terms.add_to(calc, frame, first, Some(target))?;
                     let outcome = T::of(&sum);
                     calc.assign(frame, target, sum);
                     Ok(outcome)
+                });
+                let Some(polynomial) = Polynomial::of(value) else { return general };
+                lowered(move |calc, frame| {
+                    let Some(sum) = polynomial.value::<false>(calc, frame) else { return general(calc, frame) };
+                    calc.assign(frame, target, Value::Integer(sum));
+                    Ok(T::of(&ManuallyDrop::new(Value::Integer(sum))))
                 })
             }
             _ => Self::binding(binder, self.value(value), span),
@@ -130,11 +137,7 @@ impl Lowerer<'_> {
         (list, indices, value): &(Node, Vec<Node>, Node),
         span: Span,
     ) -> Lowered<T> {
-        let variable = match list.op {
-            Op::Local(slot) => Some(Target::Local(slot)),
-            Op::Global(slot) => Some(Target::Global(slot)),
-            _ => None,
-        };
+        let variable = list.variable();
         let (last, outer) = indices.split_last().expect("an item has an index");
         let indices: Vec<_> = outer.iter().map(|index| (self.operand(index), index.span)).collect();
         // Where the value is at hand, no error in it can come before one in the offset.
@@ -154,24 +157,23 @@ impl Lowerer<'_> {
             Ok(())
         });
         let held = move |calc: &Interpreter, frame: &[Value], index: &Value, value: &Value| {
-            let held = match variable? {
-                Target::Local(slot) => &frame[slot],
-                Target::Global(slot) => calc.globals.read_variable(slot)?,
-            };
-            let Value::List(list) = held else { return None };
+            let Value::List(list) = calc.known_variable(frame, variable?)? else { return None };
             list.replace_immediate(offset.place(index)?, value).then_some(())
         };
         if indices.is_empty() {
+            let otherwise: SingleAssignment = Box::new(move |calc, frame, index, value| {
+                let index = offset.index(calc, &index)?;
+                in_full(calc, frame, Places::new(), (index, last_span), value)
+            });
             return lowered(move |calc, frame| {
                 let (index, value) = (last.get(calc, frame)?, value.get(calc, frame)?);
                 let outcome = T::of(&value);
-                if held(calc, frame, &index, &value).is_some() {
-                    calc.list_changes += 1;
-                    std::mem::forget((index, value));
-                    return Ok(outcome);
+                if held(calc, frame, &index, &value).is_none() {
+                    return otherwise(calc, frame, index, value).map(|()| outcome);
                 }
-                let index = offset.index(calc, &index)?;
-                in_full(calc, frame, Places::new(), (index, last_span), value).map(|()| outcome)
+                calc.list_changes += 1;
+                std::mem::forget((index, value));
+                Ok(outcome)
             });
         }
         lowered(move |calc, frame| {

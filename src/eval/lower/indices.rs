@@ -3,8 +3,9 @@
 use super::arguments::{ANY_PLACES, Few, Operands};
 use super::loops::is_inert;
 use super::operand::{Local, NODES_SEARCHED, Operand, binary, unary};
+use super::polynomials::Polynomial;
 use super::{Lowered, Lowerer, lowered};
-use crate::compile::code::{Node, Op};
+use crate::compile::code::{Node, Op, Target};
 use crate::eval::Interpreter;
 use crate::eval::unwind::Run;
 use crate::kernel::Side;
@@ -44,6 +45,15 @@ impl Offset {
     }
 }
 
+/// `general` is the same expression, for all but a plain item of a list.
+fn at_polynomial(list: Target, index: Polynomial, general: Lowered<Value>) -> Lowered<Value> {
+    let item = move |calc: &Interpreter, frame: &[Value]| {
+        let place = usize::try_from(index.value::<false>(calc, frame)?).ok()?.checked_sub(1)?;
+        Interpreter::known_item(calc.known_variable(frame, list)?, place)
+    };
+    lowered(move |calc, frame| item(calc, frame).map_or_else(|| general(calc, frame), Ok))
+}
+
 impl Lowerer<'_> {
     fn item(&mut self, container: &Node, index: &Node, span: Span) -> Lowered<Value> {
         let ((rest, offset), place) = (Offset::split(index), container.span);
@@ -78,7 +88,13 @@ impl Lowerer<'_> {
 
     pub(super) fn index(&mut self, container: &Node, indices: &[Node], span: Span) -> Lowered<Value> {
         if let [index] = indices {
-            return self.item(container, index, span);
+            let general = self.item(container, index, span);
+            // An index that is more than a local and its offset would need a node of its own.
+            let needs_node = !matches!(Offset::split(index).0.op, Op::Local(_) | Op::Constant(_));
+            return match container.variable().zip(Polynomial::of(index)) {
+                Some((list, index)) if needs_node => at_polynomial(list, index, general),
+                _ => general,
+            };
         }
         fn indexed(operands: impl Operands, span: Span) -> Lowered<Value> {
             lowered(move |calc, frame| {

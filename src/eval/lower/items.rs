@@ -1,5 +1,6 @@
 //! Nodes that are used for their items. `seq`, ranges, lists and `Concat` stream into one buffer, with no list between.
 
+use super::loops::{Head, Reading};
 use super::{Guarded, Lowered, Lowerer, Use, lowered};
 use crate::compile::code::{Comprehension, Iteration, Node, Op};
 use crate::eval::ranges::Cursor;
@@ -126,6 +127,18 @@ fn in_turn<T: 'static>(mut streams: Vec<Stream<T>>) -> Stream<T> {
     stream(move |calc, frame, buffer| streams.iter().try_for_each(|stream| stream(calc, frame, buffer)))
 }
 
+fn around<T: 'static>(head: Head, inner: Stream<T>) -> Stream<T> {
+    stream(move |calc, frame, buffer| {
+        head.each(
+            calc,
+            frame,
+            false,
+            #[inline(always)]
+            |calc, frame| inner(calc, frame, buffer),
+        )
+    })
+}
+
 impl<'a> Lowerer<'a> {
     /// Whether `node` makes a list whose items can be streamed. A hidden `Concat` is dealt with when it runs.
     pub(super) fn is_streamed(&self, node: &Node) -> bool {
@@ -162,13 +175,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The items of a node that [`Lowerer::is_streamed`].
-    pub(super) fn items<T: Item>(&mut self, node: &Node, item_use: Use<'a, Value>) -> Stream<T> {
+    pub(super) fn items<T: Item>(&mut self, node: &Node) -> Stream<T> {
         self.guarded_stream(|this| match &node.op {
-            Op::Seq(sequence) => this.sequence(sequence, node.span, item_use),
-            Op::List(items) => in_turn(items.iter().map(|item| this.single(item, item_use)).collect()),
+            Op::Seq(sequence) => this.sequence_of_values(node, sequence),
+            Op::List(items) => in_turn(items.iter().map(|item| this.single(item, Self::value)).collect()),
             Op::Call(site) if let Some((slot, builtin)) = this.builtin_of(site) => {
                 let piece = |(place, piece): (usize, &Node)| match this.is_streamed(piece) {
-                    true => this.items(piece, item_use),
+                    true => this.items(piece),
                     false => Self::unpacked(this.value(piece), crate::eval::Arguments::new(builtin, &[]).parameter(place).to_string(), node.span),
                 };
                 let pieces = in_turn(site.arguments.iter().enumerate().map(piece).collect());
@@ -179,9 +192,17 @@ impl<'a> Lowerer<'a> {
                 let (ends, span) = (node.children(), node.span);
                 let head = this.range([Some(ends[0]), Some(ends[1]), None], span);
                 stream(move |calc, frame, buffer| {
-                    head.cursor(calc, frame, true)?.each(calc, span, |calc, item| T::put(calc, item, span, buffer).map(|()| true))
+                    head.cursor(calc, frame, true)?.each(calc, span, |calc, item| T::put(calc, item.copied(), span, buffer).map(|()| true))
                 })
             }
+        })
+    }
+
+    /// The items of a `seq` or of brackets, each as written.
+    pub(super) fn written_items<T: Item>(&mut self, node: &Node) -> Stream<T> {
+        self.guarded_stream(|this| match &node.op {
+            Op::Seq(sequence) => this.sequence(sequence, node.span, Self::literal),
+            _ => in_turn(node.children().into_iter().map(|item| this.single(item, Self::literal)).collect()),
         })
     }
 
@@ -204,51 +225,59 @@ impl<'a> Lowerer<'a> {
         span: Span,
         item_use: Use<'a, Value>,
     ) -> Stream<T> {
-        self.iterations(&sequence.iterations, span, |this| (item_use(this, &sequence.body), sequence.body.span))
+        self.iterations(&sequence.iterations, Reading::of(sequence), span, |this| {
+            (item_use(this, &sequence.body), sequence.body.span)
+        })
     }
 
     /// The body's value for each choice of the variables.
     pub(super) fn iterations<T: Item>(
         &mut self,
         iterations: &[Iteration],
+        reading: Reading,
         span: Span,
         body: impl FnOnce(&mut Self) -> (Lowered<Value>, Span),
     ) -> Stream<T> {
-        let head = self.head(&iterations[0], span, true);
-        if iterations.len() > 1 {
-            let inner = self.guarded_stream(|this| this.iterations(&iterations[1..], span, body));
+        self.nested_loops(iterations, reading, span, |this| {
+            let (body, span) = body(this);
+            #[inline(always)]
+            move |calc: &mut Interpreter, frame: &mut [Value], buffer: &mut Vec<T>| {
+                let item = body(calc, frame)?;
+                T::put(calc, item, span, buffer)
+            }
+        })
+    }
+
+    /// Runs a body for each choice of the variables.
+    pub(super) fn nested_loops<T: Item, B: Fn(&mut Interpreter, &mut [Value], &mut Vec<T>) -> Run<()> + 'static>(
+        &mut self,
+        iterations: &[Iteration],
+        reading: Reading,
+        span: Span,
+        body: impl FnOnce(&mut Self) -> B,
+    ) -> Stream<T> {
+        let head = self.head(&iterations[0], span, reading);
+        if iterations.len() == 1 {
+            let body = body(self);
             return stream(move |calc, frame, buffer| {
                 head.each(
                     calc,
                     frame,
-                    false,
+                    true,
                     #[inline(always)]
-                    |calc, frame| inner(calc, frame, buffer),
+                    |calc, frame| body(calc, frame, buffer),
                 )
             });
         }
-        let (body, span) = body(self);
-        stream(move |calc, frame, buffer| {
-            head.each(
-                calc,
-                frame,
-                true,
-                #[inline(always)]
-                |calc, frame| {
-                    let item = body(calc, frame)?;
-                    T::put(calc, item, span, buffer)
-                },
-            )
-        })
+        let inner = self.guarded_stream(|this| this.nested_loops(&iterations[1..], reading, span, body));
+        around(head, inner)
     }
 
     fn options(&mut self, nodes: &[Node]) -> Stream<Game> {
         in_turn(
             nodes
                 .iter()
-                .map(|node| {
-                    if self.is_streamed(node) { self.items(node, Self::value) } else { self.single(node, Self::value) }
-                })
+                .map(|node| if self.is_streamed(node) { self.items(node) } else { self.single(node, Self::value) })
                 .collect(),
         )
     }
@@ -258,11 +287,7 @@ impl<'a> Lowerer<'a> {
         nodes: &[Node],
     ) -> impl Fn(&mut Interpreter, &mut [Value]) -> Run<Vec<Value>> + use<> {
         let lower = |node: &Node| {
-            if matches!(node.op, Op::Seq(_)) {
-                self.items(node, Self::literal)
-            } else {
-                self.single(node, Self::literal)
-            }
+            if matches!(node.op, Op::Seq(_)) { self.written_items(node) } else { self.single(node, Self::literal) }
         };
         let options: Stream<WrittenOption> = in_turn(nodes.iter().map(lower).collect());
         move |calc, frame| {
@@ -304,7 +329,8 @@ impl<'a> Lowerer<'a> {
             Cursor::Small { next, left, .. } => Ok(Enumeration::value(Family::Integers(next, left), "..", Vec::new())),
             cursor => {
                 let mut items = Vec::new();
-                cursor.each(calc, span, |calc, item| Value::put(calc, item, span, &mut items).map(|()| true))?;
+                cursor
+                    .each(calc, span, |calc, item| Value::put(calc, item.copied(), span, &mut items).map(|()| true))?;
                 Ok(Value::list(items))
             }
         })
@@ -326,7 +352,7 @@ impl<'a> Lowerer<'a> {
                 })
             }
             Op::Seq(_) | Op::Range(_) => {
-                let items = self.items(node, Self::value);
+                let items = self.items(node);
                 lowered(move |calc, frame| {
                     let mut buffer = calc.spares.values.pop().unwrap_or_default();
                     items(calc, frame, &mut buffer)?;

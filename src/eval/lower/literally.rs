@@ -222,7 +222,7 @@ impl Lowerer<'_> {
                 lowered(move |_, _| Ok(Value::form_list(items.to_vec())))
             }
             Op::List(_) | Op::Seq(_) => {
-                let items: Stream<Value> = self.items(node, Self::literal);
+                let items: Stream<Value> = self.written_items(node);
                 lowered(move |calc, frame| {
                     let mut all = Vec::new();
                     items(calc, frame, &mut all).map(|()| Value::form_list(all))

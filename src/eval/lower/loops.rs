@@ -1,6 +1,6 @@
 //! Ranges, and the loops that run over them.
 
-use super::operand::Operand;
+use super::operand::{Operand, assigns};
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Binder, Comprehension, Iteration, Node, Op, Target, Values};
 use crate::eval::Interpreter;
@@ -15,15 +15,36 @@ type Ends = [Option<(Operand, Span)>; 3];
 
 enum Source {
     Count(Ends),
-    Each(Lowered<Value>, Span),
+    /// It has the variable, if it is one that can be read where it lies.
+    Each(Lowered<Value>, Option<Target>, Span),
+}
+
+/// What the code in and around a loop can do with its locals.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// The variable can be seen once the loop has ended.
+    Open,
+    Scoped,
+    /// Scoped, and nothing inside assigns.
+    Steady,
+}
+
+impl Reading {
+    pub fn of(comprehension: &Comprehension) -> Reading {
+        if comprehension.nodes().any(assigns) { Reading::Scoped } else { Reading::Steady }
+    }
 }
 
 /// One variable, its values and its conditions.
 pub struct Head {
     pub variable: Option<Binder>,
+    /// The slots of a variable such as `[r,c]`.
+    pair: Option<[usize; 2]>,
     source: Source,
     /// Each condition, and whether its failing ends the iteration.
     pub conditions: Vec<(Lowered<bool>, bool)>,
+    /// So many of the first conditions ignore the variable, and hold for as long as no global or list changes.
+    steady: usize,
     pub span: Span,
 }
 
@@ -33,14 +54,18 @@ impl Head {
     pub fn cursor(&self, calc: &mut Interpreter, frame: &mut [Value], listed: bool) -> Run<Cursor> {
         match &self.source {
             Source::Count([Some(from), Some(to), None]) => match (from.0.get(calc, frame)?, to.0.get(calc, frame)?) {
-                (Value::Integer(next), Value::Integer(to))
+                ends @ (Value::Integer(next), Value::Integer(to))
                     if let Some(steps) = to.checked_sub(next).filter(|&steps| steps < MAX_ITEMS as i64) =>
                 {
+                    std::mem::forget(ends);
                     Ok(Cursor::Small { next, by: 1, left: (steps + 1).max(0) as u64 })
                 }
                 (first, last) => self.count(calc, [Some((first, from.1)), Some((last, to.1)), None], listed),
             },
-            Source::Each(list, span) => match list(calc, frame)? {
+            &Source::Each(_, Some(target), _) if let Some(Value::List(list)) = calc.known_variable(frame, target) => {
+                Ok(Cursor::Items(list.items(), Value::Nothing))
+            }
+            Source::Each(list, _, span) => match list(calc, frame)? {
                 Value::List(list) => Ok(Cursor::Items(list.items(), Value::List(list))),
                 other => calc.at(*span, |calc| calc.cursor(&other)),
             },
@@ -85,31 +110,104 @@ impl Head {
         listed: bool,
         mut body: impl FnMut(&mut Interpreter, &mut [Value]) -> Run<()>,
     ) -> Run<()> {
+        // An inner loop often ends at its first test. That is found before anything is set up.
+        let mut held_at = u64::MAX;
+        if let (Source::Each(_, Some(target), _), 1..) = (&self.source, self.steady)
+            && let Some(Value::List(list)) = calc.known_variable(frame, *target)
+            && !list.peek().is_empty()
+        {
+            held_at = calc.revision();
+            if !self.is_steady(calc, frame)? {
+                return Ok(());
+            }
+        }
         let local = if let Some(Binder::One(Target::Local(slot))) = self.variable { slot } else { usize::MAX };
         let cursor = self.cursor(calc, frame, listed && self.conditions.is_empty())?;
+        let conditions = &self.conditions[self.steady..];
+        // Counting in a local is the commonest loop by far, and it has nothing else to ask.
+        if let (Cursor::Small { .. }, 0, true) = (&cursor, self.steady, local < frame.len()) {
+            return cursor.each(
+                calc,
+                self.span,
+                #[inline(always)]
+                |calc, value| {
+                    frame[local].set(value.copied());
+                    round(conditions, calc, frame, &mut body)
+                },
+            );
+        }
         cursor.each(
             calc,
             self.span,
             #[inline(always)]
             |calc, value| {
-                match frame.get_mut(local) {
-                    Some(local) => local.set(value),
-                    None => self.give(calc, frame, value)?,
-                }
-                for (condition, ends) in &self.conditions {
-                    if !condition(calc, frame)? {
-                        return Ok(!ends);
+                if self.steady > 0 && held_at != calc.revision() {
+                    held_at = calc.revision();
+                    if !self.is_steady(calc, frame)? {
+                        return Ok(false);
                     }
                 }
-                body(calc, frame).map(|()| true)
+                match frame.get_mut(local) {
+                    Some(local) => local.set(value.copied()),
+                    None => self.give(calc, frame, value)?,
+                }
+                round(conditions, calc, frame, &mut body)
             },
         )
     }
 
-    #[inline(never)]
-    pub fn give(&self, calc: &mut Interpreter, frame: &mut [Value], value: Value) -> Run<()> {
-        self.variable.as_ref().map_or(Ok(()), |variable| calc.attempt(|calc| calc.give(frame, variable, value)))
+    /// Whether the steady conditions hold.
+    #[inline(always)]
+    fn is_steady(&self, calc: &mut Interpreter, frame: &mut [Value]) -> Run<bool> {
+        for (condition, _) in &self.conditions[..self.steady] {
+            if !condition(calc, frame)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
+
+    #[inline(always)]
+    pub fn give(&self, calc: &mut Interpreter, frame: &mut [Value], value: &Value) -> Run<()> {
+        if self.give_integers(frame, value).is_some() { Ok(()) } else { self.give_any(calc, frame, value) }
+    }
+
+    /// The usual case of taking apart. If it gives up, all the parts are given again.
+    #[inline(always)]
+    fn give_integers(&self, frame: &mut [Value], value: &Value) -> Option<()> {
+        let (Some(slots), Value::List(list)) = (self.pair, value) else { return None };
+        let [Value::Integer(a), Value::Integer(b)] = list.peek()[..] else { return None };
+        let mut set = |slot: usize, n| {
+            let local = frame.get_mut(slot).filter(|local| local.is_immediate())?;
+            std::mem::forget(std::mem::replace(local, Value::Integer(n)));
+            Some(())
+        };
+        set(slots[0], a)?;
+        set(slots[1], b)
+    }
+
+    #[inline(never)]
+    fn give_any(&self, calc: &mut Interpreter, frame: &mut [Value], value: &Value) -> Run<()> {
+        self.variable
+            .as_ref()
+            .map_or(Ok(()), |variable| calc.attempt(|calc| calc.give(frame, variable, value.copied())))
+    }
+}
+
+/// Runs `body` if the conditions hold, and says whether the loop goes on.
+#[inline(always)]
+fn round(
+    conditions: &[(Lowered<bool>, bool)],
+    calc: &mut Interpreter,
+    frame: &mut [Value],
+    body: &mut impl FnMut(&mut Interpreter, &mut [Value]) -> Run<()>,
+) -> Run<bool> {
+    for (condition, ends) in conditions {
+        if !condition(calc, frame)? {
+            return Ok(!ends);
+        }
+    }
+    body(calc, frame).map(|()| true)
 }
 
 /// Whether a node itself neither changes anything nor reads the local `variable`.
@@ -125,19 +223,27 @@ pub fn is_inert(node: &Node, variable: Option<usize>) -> bool {
 impl Lowerer<'_> {
     pub(super) fn range(&mut self, ends: [Option<&Node>; 3], span: Span) -> Head {
         let source = Source::Count(ends.map(|end| end.map(|end| (self.operand(end), end.span))));
-        Head { variable: None, source, conditions: Vec::new(), span }
+        Head { variable: None, pair: None, source, conditions: Vec::new(), steady: 0, span }
     }
 
-    /// If `is_scoped`, its variable cannot be seen once it has ended.
-    pub(super) fn head(&mut self, iteration: &Iteration, span: Span, is_scoped: bool) -> Head {
+    pub(super) fn head(&mut self, iteration: &Iteration, span: Span, reading: Reading) -> Head {
         let source = match (&iteration.values, &iteration.variable) {
             (Values::Count { from, to, by }, _) => self.range([from, to, by].map(Option::as_ref), span).source,
-            (Values::Each(list), Some(variable)) => Source::Each(self.given(variable, list), list.span),
-            (Values::Each(list), None) => Source::Each(self.value(list), list.span),
+            (Values::Each(list), Some(variable)) => {
+                let is_plain = |target: &Target| !self.is_formal(variable) && !self.is_formal(&Binder::One(*target));
+                let target = list.variable().filter(is_plain);
+                Source::Each(self.given(variable, list), target, list.span)
+            }
+            (Values::Each(list), None) => Source::Each(self.value(list), None, list.span),
+        };
+        let local = |binder: &Binder| if let Binder::One(Target::Local(slot)) = *binder { Some(slot) } else { None };
+        let own = iteration.variable.as_ref().and_then(local);
+        let pair = match &iteration.variable {
+            Some(Binder::Apart(parts, _)) if let [a, b] = &parts[..] => local(a).zip(local(b)).map(Into::into),
+            _ => None,
         };
         // While the first conditions fail, nothing runs. So one of them that ignores the variable will go on failing.
-        let own = if let Some(Binder::One(Target::Local(slot))) = iteration.variable { Some(slot) } else { None };
-        let (mut conditions, mut is_fixed) = (Vec::new(), own.is_some() && is_scoped);
+        let (mut conditions, mut is_fixed, mut steady) = (Vec::new(), own.is_some() && reading != Reading::Open, 0);
         for (condition, ends) in &iteration.conditions {
             let mut pending = vec![condition];
             while let Some(condition) = pending.pop() {
@@ -145,16 +251,17 @@ impl Lowerer<'_> {
                     Op::And(pair) => pending.extend(pair.iter().rev()),
                     _ => {
                         is_fixed = is_fixed && condition.descendants().all(|node| is_inert(node, own));
+                        steady += usize::from(is_fixed && reading == Reading::Steady);
                         conditions.push((self.test(condition), *ends || is_fixed));
                     }
                 }
             }
         }
-        Head { variable: iteration.variable.clone(), source, conditions, span }
+        Head { variable: iteration.variable.clone(), pair, source, conditions, steady, span }
     }
 
     pub(super) fn repetition(&mut self, repetition: &Comprehension, span: Span) -> Lowered<()> {
-        let (head, body) = (self.head(&repetition.iterations[0], span, false), self.effect(&repetition.body));
+        let (head, body) = (self.head(&repetition.iterations[0], span, Reading::Open), self.effect(&repetition.body));
         lowered(move |calc, frame| {
             let ended = head.each(
                 calc,

@@ -2,9 +2,11 @@
 //! effect, a stream of items, or a part of a position.
 
 mod arguments;
+mod batches;
 mod calls;
 mod computed;
 mod effects;
+mod equality;
 mod indices;
 mod items;
 mod literally;
@@ -14,6 +16,8 @@ mod operators;
 mod polynomials;
 mod tabulate;
 mod values;
+
+pub use batches::Batches;
 
 use super::Interpreter;
 use super::body::Mode;
@@ -41,6 +45,8 @@ struct Scope {
     /// The locals that a `let` or an assignment gives their values.
     assigned: Rc<HashSet<usize>>,
     returns_literally: bool,
+    /// It is the second copy of a sequence.
+    is_batched: bool,
 }
 
 struct Lowerer<'a> {

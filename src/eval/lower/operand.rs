@@ -200,6 +200,15 @@ pub fn binary<T: 'static>(
     }
 }
 
+/// The same for an operator whose operands are both code.
+pub fn of_code<T: 'static>(
+    [a, b]: [Lowered<Value>; 2],
+    inline: impl Inline<T>,
+    general: impl General<T>,
+) -> Lowered<T> {
+    specialised(Code(a, None), Code(b, None), inline, general)
+}
+
 /// The same for one argument. The operation ignores its second.
 pub fn unary<T: 'static>(a: Operand, inline: impl Inline<T>, general: impl General<T>) -> Lowered<T> {
     match a {
@@ -209,7 +218,7 @@ pub fn unary<T: 'static>(a: Operand, inline: impl Inline<T>, general: impl Gener
     }
 }
 
-fn assigns(node: &Node) -> bool {
+pub fn assigns(node: &Node) -> bool {
     let is_assignment = |node: &Node| matches!(node.op, Op::Assign(..) | Op::AssignItem(_) | Op::Loop(_));
     node.descendants().enumerate().any(|(count, node)| count == NODES_SEARCHED || is_assignment(node))
 }

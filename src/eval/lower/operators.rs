@@ -1,6 +1,6 @@
 //! Arithmetic and tests. Each has its small-integer case inline, and one general case out of line.
 
-use super::operand::{binary, operator};
+use super::operand::{Operand, binary, of_code, operator};
 use super::polynomials::Polynomial;
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Node, Op, Target};
@@ -32,9 +32,10 @@ impl Terms {
             }
             let term = term(calc, frame)?;
             total = match (total, term) {
-                (Value::Integer(a), Value::Integer(b))
+                terms @ (Value::Integer(a), Value::Integer(b))
                     if let Some(sum) = if *side == Side::Left { a.checked_add(b) } else { a.checked_sub(b) } =>
                 {
+                    std::mem::forget(terms);
                     Value::Integer(sum)
                 }
                 (total, term) => Self::add_one(calc, total, *side, term, *span)?,
@@ -146,15 +147,33 @@ impl Lowerer<'_> {
         )
     }
 
+    /// Games come from calls and items. So only where both terms are code is a known sum of games inline too.
+    fn addition<const ADDS: bool>(&mut self, pair: &[Node; 2], span: Span) -> Lowered<Value> {
+        let side = || if ADDS { Side::Left } else { Side::Right };
+        let general = operator(
+            span,
+            #[inline(always)]
+            move |calc, a, b| calc.add(a, side(), b),
+        );
+        match self.pair(pair.each_ref()) {
+            [Operand::Code(a, _), Operand::Code(b, _)] => of_code(
+                [a, b],
+                #[inline(always)]
+                move |calc: &Interpreter, _: &[Value], a: &Value, b: &Value| calc.known_sum(a, side(), b),
+                general,
+            ),
+            operands => {
+                let small = |a: i64, b| if ADDS { a.checked_add(b) } else { a.checked_sub(b) }.map(Value::Integer);
+                binary(operands, false, integers(small), general)
+            }
+        }
+    }
+
     pub(super) fn arithmetic(&mut self, node: &Node) -> Option<Lowered<Value>> {
         let span = node.span;
         let general = match &node.op {
-            Op::Add(Side::Left, pair) => {
-                self.on_integers(pair, span, i64::checked_add, |calc, a, b| calc.add(a, Side::Left, b))
-            }
-            Op::Add(Side::Right, pair) => {
-                self.on_integers(pair, span, i64::checked_sub, |calc, a, b| calc.add(a, Side::Right, b))
-            }
+            Op::Add(Side::Left, pair) => self.addition::<true>(pair, span),
+            Op::Add(Side::Right, pair) => self.addition::<false>(pair, span),
             Op::Product(pair) => self.on_integers(pair, span, i64::checked_mul, Interpreter::product),
             Op::Divide(pair) => {
                 self.on_integers(pair, span, |a, b| (a.checked_rem(b)? == 0).then(|| a / b), Interpreter::divide)
@@ -167,7 +186,7 @@ impl Lowerer<'_> {
             Op::Index(container, indices) => self.index(container, indices, span),
             _ => return None,
         };
-        Some(match Polynomial::of(node) {
+        Some(match Polynomial::of(node).filter(|polynomial| polynomial.nodes > 1) {
             Some(polynomial) => polynomial.lower(general),
             None => general,
         })
@@ -190,14 +209,7 @@ impl Lowerer<'_> {
                 lowered(move |calc, frame| Ok(!test(calc, frame)?))
             }
             &Op::Relation(relation @ (Relation::Equal | Relation::Unequal), ref pair) => {
-                let wanted = relation == Relation::Equal;
-                let inline = move |_: &Interpreter, _: &[Value], a: &Value, b: &Value| match (a, b) {
-                    (Value::Integer(a), Value::Integer(b)) => Some((a == b) == wanted),
-                    (Value::Text(a), Value::Text(b)) => Some(a.short_eq(b)? == wanted),
-                    _ => None,
-                };
-                let general = operator(span, move |calc, a, b| Ok(calc.equal(a, b)? == wanted));
-                binary(this.pair(pair.each_ref()), false, inline, general)
+                this.equality(pair, relation == Relation::Equal, span)
             }
             Op::Relation(relation, pair) => {
                 let holds = holds(*relation);

@@ -1,7 +1,7 @@
 //! `tabulate`: a row for each choice of the variables, or a grid.
 
 use super::items::Stream;
-use super::loops::Head;
+use super::loops::{Head, Reading};
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Binder, Tabulation, Target};
 use crate::eval::Interpreter;
@@ -46,8 +46,8 @@ impl Grid {
     ) -> Run<()> {
         let (mut columns, span) = (Vec::new(), self.across.span);
         self.across.cursor(calc, frame, true)?.each(calc, span, |calc, column| {
-            headings.push(calc.at(span, |calc| calc.as_prose(&column))?);
-            calc.at(span, |calc| calc.budget().push(&mut columns, column)).map(|()| true)
+            headings.push(calc.at(span, |calc| calc.as_prose(column))?);
+            calc.at(span, |calc| calc.budget().push(&mut columns, column.clone())).map(|()| true)
         })?;
         self.down.each(calc, frame, true, |calc, frame| {
             calc.at(span, |calc| calc.budget().reserve_items::<Value>(4 * columns.len()))?;
@@ -63,7 +63,7 @@ impl Grid {
 
     fn cell(&self, calc: &mut Interpreter, frame: &mut [Value], column: &Value) -> Run<Value> {
         calc.at(self.across.span, |calc| calc.budget().step())?;
-        self.across.give(calc, frame, column.clone())?;
+        self.across.give(calc, frame, column)?;
         for (condition, _) in &self.across.conditions {
             if !condition(calc, frame)? {
                 return Ok(Value::Nothing);
@@ -79,8 +79,10 @@ impl Lowerer<'_> {
         let (iterations, body) = (&tabulation.rows.iterations, &tabulation.rows.body);
         let cells = |this: &mut Self| this.unary(body, body, |calc, cells| Ok(cells.snapshot(calc.budget())?));
         let Some(corner) = tabulation.edges.clone() else {
-            let (fill, headings): (Stream<Value>, _) =
-                (self.iterations(iterations, span, |this| (cells(this), span)), tabulation.headings.clone());
+            let (fill, headings): (Stream<Value>, _) = (
+                self.iterations(iterations, Reading::Scoped, span, |this| (cells(this), span)),
+                tabulation.headings.clone(),
+            );
             return lowered(move |calc, frame| {
                 let mut rows = Vec::new();
                 let ended = fill(calc, frame, &mut rows);
@@ -88,8 +90,8 @@ impl Lowerer<'_> {
             });
         };
         let grid = Grid {
-            down: self.head(&iterations[0], span, true),
-            across: self.head(&iterations[1], span, true),
+            down: self.head(&iterations[0], span, Reading::Scoped),
+            across: self.head(&iterations[1], span, Reading::Scoped),
             cell: cells(self),
         };
         lowered(move |calc, frame| {

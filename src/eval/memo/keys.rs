@@ -3,9 +3,8 @@
 //! A key of more than a few words is interned, and stands as one word, which the value caches. So a large argument is
 //! stored once and walked once, however many calls it is passed to.
 
-use super::table::WordTable;
 use super::word::*;
-use crate::limits::{Budget, Limited, with_stack};
+use crate::limits::{Budget, Limited, WordTable, mix, with_stack};
 use crate::value::{Closure, Grid, Items, KeyCache, List, Name, Packed, Table, Value};
 use hashbrown::HashTable;
 use std::rc::Rc;
@@ -62,6 +61,8 @@ impl Keys {
         if let Value::Integer(_) = value {
             return immediate_word(value);
         }
+        // Or the test above would be folded into a jump through a table.
+        std::hint::cold_path();
         match value {
             Value::List(list) => {
                 let items = list.peek();
@@ -80,7 +81,16 @@ impl Keys {
     /// Puts the key of `value` on the stack.
     #[inline(always)]
     pub fn push(&mut self, value: &Value, budget: &Budget) -> Limited<()> {
-        self.known_word(value).map(|word| self.stack.push(word)).map_or_else(|| self.push_compound(value, budget), Ok)
+        if self.push_short(value).is_some() { Ok(()) } else { self.push_compound(value, budget) }
+    }
+
+    /// The same, if that is at most three words and stores nothing.
+    #[inline(always)]
+    pub fn push_short(&mut self, value: &Value) -> Option<()> {
+        match value.as_grid() {
+            Some(grid) => self.push_packed(grid),
+            None => self.known_word(value).map(|word| self.stack.push(word)),
+        }
     }
 
     #[inline(never)]
@@ -93,10 +103,6 @@ impl Keys {
                 Value::True => tagged(CONSTANT, 2),
                 Value::Function(name) => tagged(FUNCTION, name.slot.into()),
                 Value::Builtin(name) => tagged(BUILTIN, name.slot.into()),
-                Value::Grid(grid) if let Some(packed) = grid.packed() => {
-                    self.push_packed(&packed);
-                    return Ok(());
-                }
                 Value::List(list) => return self.push_items(&list.peek(), budget),
                 Value::Text(text) => {
                     let (start, bytes) = (self.stack.len(), text.as_str().as_bytes());
@@ -156,11 +162,17 @@ impl Keys {
         }
     }
 
-    #[inline(always)]
-    fn push_packed(&mut self, &Packed { bits: [low, high], letters: [a, b, c, d], rows, columns }: &Packed) {
-        let words = if high == 0 || columns <= 4 { 1 } else { 2 };
-        self.stack.push(tagged(GRID, u64::from_le_bytes([a, b, c, d, rows, columns, words, 0])));
-        if words == 1 { self.stack.push(low | high << 32) } else { self.stack.extend([low, high]) }
+    /// Nothing, if it cannot be packed.
+    #[inline(never)]
+    fn push_packed(&mut self, grid: &Grid) -> Option<()> {
+        let packed @ Packed { planes: [low, high], palette, rows, columns } = grid.packed()?;
+        let header = tagged(GRID, u64::from(palette) | u64::from(rows) << 32 | u64::from(columns) << 40);
+        if packed.is_narrow() {
+            self.stack.extend_from_slice(&[header, low | high << 32]);
+        } else {
+            self.stack.extend_from_slice(&[header, low, high]);
+        }
+        Some(())
     }
 
     fn push_items(&mut self, items: &Items, budget: &Budget) -> Limited<()> {
@@ -211,7 +223,7 @@ impl Keys {
     }
 
     fn keep(&mut self, value: &Value, budget: &Budget) -> Limited<u64> {
-        let hash = crate::value::mix(value.digest(budget)?, 0);
+        let hash = mix(value.digest(budget)?, 0);
         if let Some(entry) = self.kept_index.find(hash, |entry| entry.0 == hash && self.kept[entry.1].same(value)) {
             return Ok(entry.1 as u64);
         }
@@ -262,12 +274,13 @@ impl Keys {
             },
             (LIST, length) => Value::List(List::new((0..length).map(|_| inner()).collect::<Limited<_>>()?)),
             (GRID, header) => {
-                let [a, b, c, d, rows, columns, count, _] = header.to_le_bytes();
-                let bits = match *take(words, count.into()) {
-                    [both] if columns <= 4 => [both & u64::from(u32::MAX), both >> 32],
+                let [.., rows, columns, _, _] = header.to_le_bytes();
+                let mut packed = Packed { planes: [0; 2], palette: header as u32, rows, columns };
+                packed.planes = match *take(words, if packed.is_narrow() { 1 } else { 2 }) {
+                    [both] if !packed.has_one_plane() => [both & u64::from(u32::MAX), both >> 32],
                     ref planes => [planes[0], planes.get(1).copied().unwrap_or(0)],
                 };
-                Grid::unpacked(&Packed { bits, letters: [a, b, c, d], rows, columns }).into()
+                Grid::unpacked(&packed).into()
             }
             (tag, payload) => {
                 let (length, inline) = (tag - if tag < BYTES { TEXT } else { BYTES }, [payload]);

@@ -1,16 +1,18 @@
 //! The remembered values of a function. Arguments and values are both held as words.
 
 mod keys;
-mod table;
 mod word;
 
 pub use keys::{Keys, Names};
-pub use table::WordTable;
+pub use word::immediate_value;
 
-use crate::limits::{Budget, Limited};
+use crate::limits::{Budget, Limited, WordTable};
 use crate::value::Value;
 use std::cell::Cell;
-use word::{HOLE, KEPT, immediate_value, immediate_word, tagged, untagged};
+use word::{HOLE, KEPT, LIST, immediate_word, tagged, untagged};
+
+/// A list of options that is stored has fewer than this.
+const MOST_OPTIONS: usize = 16;
 
 /// The values for some first arguments and a last one of 0, 1, 2, ….
 #[derive(Default)]
@@ -39,7 +41,10 @@ pub struct Memo {
     entries: Vec<Entries>,
     /// The values that no word holds.
     kept: Vec<Value>,
+    /// The items of short lists of games. Such a list of options seldom comes again, so none is searched for.
+    options: Vec<u64>,
     count: usize,
+    has_compounds: bool,
 }
 
 /// The arguments of one call.
@@ -84,6 +89,12 @@ impl Memo {
         self.count
     }
 
+    /// Whether it has values, and all are numbers or games.
+    #[inline(always)]
+    pub fn has_only_immediates(&self) -> bool {
+        self.count > 0 && !self.has_compounds
+    }
+
     /// The number or game for the one argument `n`, if that is in its row.
     #[inline(always)]
     pub fn get_single(&self, n: i64) -> Option<Value> {
@@ -93,6 +104,12 @@ impl Memo {
     #[inline(always)]
     pub fn get_immediate(&self, key: Key) -> Option<Value> {
         immediate_value(self.get(key)?)
+    }
+
+    /// The entries that are in no row.
+    #[inline(always)]
+    pub fn scattered(&self, arity: usize) -> Option<&WordTable> {
+        self.entries.iter().find(|entries| entries.arity == arity).map(|entries| &entries.others)
     }
 
     /// The word that [`Memo::value`] turns into the value.
@@ -119,6 +136,10 @@ impl Memo {
     fn compound_value(&self, word: u64, keys: &Keys, names: Names, budget: &Budget) -> Limited<Value> {
         match untagged(word) {
             (KEPT, number) => self.kept[number as usize].snapshot(budget),
+            (LIST, place) => {
+                let items = &self.options[place as usize / MOST_OPTIONS..][..place as usize % MOST_OPTIONS];
+                Ok(Value::list(items.iter().filter_map(|&word| immediate_value(word))))
+            }
             _ => keys.read(&mut &[word][..], names, budget),
         }
     }
@@ -126,7 +147,23 @@ impl Memo {
     /// The word under which to insert `value`.
     #[inline(always)]
     pub fn word(&mut self, value: &Value, keys: &mut Keys, budget: &Budget) -> Limited<u64> {
-        if let Some(word) = immediate_word(value).map_or_else(|| keys.word_for(value, budget), |word| Ok(Some(word)))? {
+        immediate_word(value).map_or_else(|| self.compound_word(value, keys, budget), Ok)
+    }
+
+    #[inline(never)]
+    fn compound_word(&mut self, value: &Value, keys: &mut Keys, budget: &Budget) -> Limited<u64> {
+        self.has_compounds = true;
+        if let Value::List(list) = value
+            && let items = list.peek()
+            && items.len() < MOST_OPTIONS
+            && items.iter().any(|item| matches!(item, Value::Game(_)))
+            && items.iter().all(|item| immediate_word(item).is_some())
+        {
+            let place = self.options.len() * MOST_OPTIONS + items.len();
+            budget.room(&self.options, items.len())?;
+            self.options.extend(items.iter().filter_map(immediate_word));
+            return Ok(tagged(LIST, place as u64));
+        } else if let Some(word) = keys.word_for(value, budget)? {
             return Ok(word);
         }
         budget.push(&mut self.kept, value.snapshot(budget)?)?;

@@ -23,7 +23,7 @@ pub const BUILTIN: Tag = 4;
 pub const CLOSURE: Tag = 5;
 /// The number of its kept headings; the key of its rows follows.
 pub const TABLE: Tag = 6;
-/// Its length; the key of each item follows.
+/// Its length; the key of each item follows. In place of a result: where a memo keeps its items, and how many they are.
 pub const LIST: Tag = 7;
 /// Plus a length below eight, with the bytes in the word; or plus eight, with a length, and the bytes following.
 pub const TEXT: Tag = 8;

@@ -21,7 +21,7 @@ pub use board::{Board, Entry};
 pub use cells::{Cells, Layers, union};
 pub use normal::{Cropped, normal_word};
 pub use wide::Wide;
-pub use word::{Word, regions_of_word};
+pub use word::Word;
 
 use super::{Appraisal, NormalPlay};
 use crate::kernel::{Game, Side};

@@ -1,6 +1,6 @@
 //! Boards that fit a machine word: 8×8, 4×16, 2×32 or 1×64.
 
-use super::cells::{Cells, Direction, ORTHOGONAL, union};
+use super::cells::{Cells, Direction, union};
 
 /// Rows of `W` bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,25 +54,6 @@ impl<const W: u32> Word<W> {
                 .fold(self.0, exchange),
         )
     }
-}
-
-/// A connected part of an 8×8 word: where it lies, and its cells moved into the corner.
-pub struct Region {
-    pub top: usize,
-    pub left: usize,
-    pub rows: usize,
-    pub columns: usize,
-    pub cells: u64,
-}
-
-/// The orthogonally connected parts of an 8×8 word, in reading order.
-#[inline]
-pub fn regions_of_word(cells: u64) -> impl Iterator<Item = Region> {
-    Word::<8>(cells).regions(ORTHOGONAL).map(|region| {
-        let ([cropped], rows, columns) = Word::crop([region]);
-        let corner = (region.0.trailing_zeros() - cropped.0.trailing_zeros()) as usize;
-        Region { top: corner / 8, left: corner % 8, rows: rows as usize, columns: columns as usize, cells: cropped.0 }
-    })
 }
 
 /// Exchanges each block of `size` bits with its neighbour.

@@ -1,0 +1,238 @@
+//! A user's ruleset as the rules by which the explorer walks a game.
+
+use super::Interpreter;
+use super::user_rules::never_closes;
+use crate::kernel::Side;
+use crate::limits::{Budget, Hash, Limited, WordTable, mix, prefetch, slot};
+use crate::solve::{Cycle, Found, Ledger, Recipe, Rules, Term, Worth, explore};
+use crate::value::{Cause, Error, Result, Role, Ruleset, Value, counted};
+use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::hash::Hasher;
+use std::ops::Range;
+
+/// The parts of one ruleset that are finished, by their keys. Its functions may ask for values of the ruleset itself,
+/// so it is shared, and never held while they run.
+#[derive(Default)]
+pub(super) struct Solved {
+    pub numbers: WordTable,
+    pub ledger: Ledger<Worth>,
+    pub has_cycle: bool,
+    recent: Recent,
+}
+
+/// A key of up to three words, filled out with zeros. As no key is the start of another, that joins no two.
+type ShortKey = [u64; 3];
+
+/// The numbers of the latest parts, as they were before `symmetry`. Small parts come again and again, and then that is
+/// not called. It is direct-mapped, and stays empty while the game is small.
+#[derive(Default)]
+struct Recent(Vec<Option<(ShortKey, u32)>>);
+
+impl Recent {
+    const BITS: u32 = 12;
+
+    #[inline(always)]
+    fn slot([a, b, c]: ShortKey) -> usize {
+        slot(mix(a, c) ^ b, Recent::BITS)
+    }
+
+    #[inline(always)]
+    fn get(&self, key: ShortKey) -> Option<u32> {
+        let (known, number) = self.0.get(Recent::slot(key))?.as_ref()?;
+        ((known[0] ^ key[0]) | (known[1] ^ key[1]) | (known[2] ^ key[2]) == 0).then_some(*number)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, key: ShortKey, number: u32) {
+        self.0[Recent::slot(key)] = Some((key, number));
+    }
+}
+
+#[derive(Clone)]
+struct State {
+    key: SmallVec<[u64; 3]>,
+    value: Value,
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &State) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for State {}
+
+impl std::hash::Hash for State {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key.iter().for_each(|&word| hasher.write_u64(word));
+    }
+}
+
+struct Walk<'a> {
+    calc: &'a mut Interpreter,
+    ruleset: &'a Ruleset,
+    solved: &'a RefCell<Solved>,
+    met: Vec<Met>,
+}
+
+/// So many parts are looked up together, and their cache misses overlap.
+const BATCH: usize = 32;
+
+/// A part that is still to be looked up.
+struct Met {
+    image: Value,
+    option: u32,
+    /// Where its key is on the stack of keys.
+    key: Range<usize>,
+    hash: Hash,
+    /// The key of the part of which it is the image.
+    original: Option<ShortKey>,
+}
+
+impl Interpreter {
+    /// The value of a state, after solving whatever it needs that is not `solved` yet.
+    pub(super) fn walk(&mut self, ruleset: &Ruleset, solved: &RefCell<Solved>, state: &Value) -> Result<Worth> {
+        let start = self.keys.stack.len();
+        let terms = Walk { calc: self, ruleset, solved, met: Vec::new() }.terms_of(state);
+        self.keys.stack.truncate(start);
+        Ok(solved.borrow_mut().ledger.total(&mut self.tables.with_cycles(), &terms?)?)
+    }
+}
+
+impl Walk<'_> {
+    fn terms_of(mut self, state: &Value) -> Result<Vec<Term>> {
+        let mut found = Found::default();
+        self.split(state, 0, &mut found)?;
+        self.look_up(&mut found);
+        explore(&mut self, found)
+    }
+
+    #[inline(always)]
+    fn split(&mut self, state: &Value, option: u32, found: &mut Found<State>) -> Result<()> {
+        if self.ruleset.function(Role::Parts).is_none() {
+            return self.add(state, option, found);
+        }
+        let (parts, list) = self.calc.states(self.ruleset, Role::Parts, state)?;
+        for part in parts.iter() {
+            self.add(part, option, found)?;
+        }
+        drop(parts);
+        self.calc.release(list);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add(&mut self, part: &Value, option: u32, found: &mut Found<State>) -> Result<()> {
+        let original = self.short_key(part);
+        if let Some(number) = original.and_then(|key| self.solved.borrow().recent.get(key)) {
+            found.term(Term::new(number, Side::Left, option));
+            return Ok(());
+        }
+        let mut image = self.calc.image(self.ruleset, part)?;
+        if image.is_changeable() {
+            image = image.snapshot(self.budget())?;
+        }
+        let key = self.calc.push_key(&[&image])?..self.calc.keys.stack.len();
+        let hash = Hash::of(&self.calc.keys.stack[key.clone()]);
+        self.solved.borrow().numbers.prefetch_slot(hash);
+        self.met.push(Met { image, option, key, hash, original });
+        if self.met.len() == BATCH {
+            self.look_up(found);
+        }
+        Ok(())
+    }
+
+    /// Its key, if it may be among the recent parts.
+    #[inline(always)]
+    fn short_key(&mut self, part: &Value) -> Option<ShortKey> {
+        let (keys, is_in_use) = (&mut self.calc.keys, !self.solved.borrow().recent.0.is_empty());
+        let start = is_in_use.then_some(keys.stack.len())?;
+        keys.push_short(part)?;
+        let word = |place| keys.stack.get(start + place).copied().unwrap_or(0);
+        let key = [word(0), word(1), word(2)];
+        keys.stack.truncate(start);
+        Some(key)
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, found: &mut Found<State>) {
+        let Some(start) = self.met.first().map(|met| met.key.start) else { return };
+        let Solved { numbers, ledger, recent, .. } = &mut *self.solved.borrow_mut();
+        self.met.iter().for_each(|met| numbers.prefetch_entry(met.hash, met.key.len()));
+        for Met { image, option, key, hash, original } in self.met.drain(..) {
+            let key = &self.calc.keys.stack[key];
+            let Some(number) = numbers.get_hashed(key, hash) else {
+                found.part(State { key: SmallVec::from_slice(key), value: image }, Side::Left, option);
+                continue;
+            };
+
+            prefetch(&ledger.values[number as usize]);
+            original.into_iter().for_each(|original| recent.set(original, number as u32));
+            found.term(Term::new(number as u32, Side::Left, option));
+            self.calc.release(image);
+        }
+        self.calc.keys.stack.truncate(start);
+    }
+
+    fn file(&self, part: &State, number: u32) -> Limited<u32> {
+        let Solved { numbers, recent, .. } = &mut *self.solved.borrow_mut();
+        if numbers.len() == 1 << Recent::BITS && self.ruleset.function(Role::Symmetry).is_some() {
+            recent.0.resize(1 << Recent::BITS, None);
+        }
+        if numbers.find(&part.key).is_none() {
+            numbers.insert(&part.key, Some(number.into()), self.budget())?;
+        }
+        if self.budget().wants_note() {
+            self.budget().note(counted(number as usize + 1, "state"));
+        }
+        Ok(number)
+    }
+}
+
+impl Rules for Walk<'_> {
+    type Part = State;
+    type Error = Error;
+
+    const MAY_CYCLE: bool = true;
+
+    fn budget(&self) -> &Budget {
+        self.calc.budget()
+    }
+
+    fn options(&mut self, part: &State, found: &mut Found<State>) -> Result<Recipe> {
+        Recipe::of(self.ruleset.is_impartial(), |side, count| {
+            let (options, list) = self.calc.states(self.ruleset, self.ruleset.mover(side), &part.value)?;
+            self.budget().reserve_items::<[State; 2]>(options.len())?;
+            for option in options.iter() {
+                self.split(option, *count, found)?;
+                *count += 1;
+            }
+            drop(options);
+            self.calc.release(list);
+            Ok(())
+        })
+        .inspect(|_| self.look_up(found))
+    }
+
+    fn number(&mut self, part: &State) -> Result<Option<u32>> {
+        Ok(self.solved.borrow().numbers.get(&part.key).map(|number| number as u32))
+    }
+
+    fn finish(&mut self, part: State, recipe: Recipe, terms: &[Term]) -> Result<u32> {
+        let number = self.solved.borrow_mut().ledger.enter(&mut self.calc.tables.with_cycles(), recipe, terms)?;
+        Ok(self.file(&part, number)?)
+    }
+
+    fn note_cycle(&mut self) {
+        self.solved.borrow_mut().has_cycle = true;
+    }
+
+    fn finish_cycle(&mut self, parts: Vec<State>, cycle: Cycle) -> Result<u32> {
+        let first = self.solved.borrow_mut().ledger.enter_cycle(&mut self.calc.tables.with_cycles(), &cycle)?;
+        let never_closes = || Cause::Message(never_closes(&format!("the state {}", self.calc.quote(&parts[0].value))));
+        let first = first.ok_or_else(never_closes)?;
+        parts.iter().zip(first..).try_for_each(|(part, number)| self.file(part, number).map(drop))?;
+        Ok(first)
+    }
+}

@@ -1,0 +1,150 @@
+//! The evaluator's shortcuts in reading items, testing conditions and looking up values, against the same code
+//! spelled so that no shortcut applies.
+
+use crate::random::seeded;
+use crate::support::Sheet;
+use proptest::array::uniform2;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+/// What some text prints, or the message of its error.
+fn outcome(sheet: &mut Sheet, text: &str) -> Result<String, String> {
+    sheet.0.run(text).map_err(|error| error.message().into())
+}
+
+const VALUES: &str = r#"1 2 -1 1/2 * "a" "" "é" "abcdefgh" "aéb" "ab" [1,2] [2,"a","",*] [[1,"a"],"ba",[1/2]]
+    [9223372036854775807,"abcdefgh"] Grid("ab","ba") Grid("aé") Set([1]) literally({0|}) 9223372036854775807"#;
+
+const ITEMS: &str = "x[i] x[i+1] x[i,j] x[i][j] x[j-i,i.j] x[d[1],i+d[2]] x[2.i-one] Substring(x,i,j)";
+
+fn one_of(words: &'static str) -> impl Strategy<Value = &'static str> {
+    select(Vec::from_iter(words.split_whitespace()))
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    /// Each variable is tried as a local and as a global.
+    #[test]
+    fn an_item_is_compared_as_its_value_is(
+        items in uniform2(one_of(ITEMS)),
+        other in select(vec!["y", "1", "\"a\"", "\"\"", "\"ab\"", "*", "ITEM"]),
+        sign in select(vec!["==", "!="]),
+        values in vec(uniform2(one_of(VALUES)), 25),
+        (i, j) in (select(vec!["0", "1", "1", "2", "1/2", "9223372036854775807"]), 0..3),
+    ) {
+        let mut sheet = Sheet::new(&format!("same := z -> z; one := 1; d := [2,0]; i := {i}; j := {j};"));
+        let other = other.replace("ITEM", &items[1].replace('x', "y"));
+        let hidden = |side: &str| format!("same({})", side.replace("x[", "same(x)[").replace("y[", "same(y)[").replace("d[", "same(d)["));
+        let plain = format!("{} {sign} {}", hidden(items[0]), hidden(&other));
+        for [x, y] in values {
+            sheet.run(&format!("x := {x}; y := {y};"));
+            let expected = outcome(&mut sheet, &plain);
+            prop_assert_eq!(outcome(&mut sheet, items[0]), outcome(&mut sheet, &hidden(items[0])));
+            let test = format!("{} {sign} {other}", items[0]);
+            prop_assert_eq!(&outcome(&mut sheet, &test), &expected, "{} for {}, {}", test, x, y);
+            prop_assert_eq!(&outcome(&mut sheet, &format!("((x,y,i,j,d) -> {test})(x,y,i,j,d)")), &expected);
+        }
+    }
+}
+
+#[test]
+fn a_condition_that_ignores_its_variable_still_sees_changes() {
+    let mut sheet = Sheet::new(
+        "L := [1,2,3,4]; stop := proc(k) if k == 2 then flag := 0; fi; k end;
+         mark := proc(M,k) if k == 2 then M[1] := 0; fi; k end;",
+    );
+    for source in ["L", "1..4"] {
+        assert_eq!(sheet.run(&format!("flag := 1; seq(stop(k), k={source}, flag == 1)")), "[1,2]");
+        assert_eq!(sheet.run(&format!("let M := [1] in seq(mark(M,k), k={source}, M[1] == 1)")), "[1,2]");
+        let assigning = format!("(proc() local n; n := 0; seq((n := n+1), k={source}, n < 2) end)()");
+        assert_eq!(sheet.run(&assigning), "[1,2]");
+    }
+    assert_eq!(sheet.run("none := []; seq(k, k=none, L[9] == 1)"), "[]");
+    assert!(sheet.error("seq(k, k=L, L[9] == 1)").contains("out of range"));
+}
+
+#[test]
+fn a_comparison_follows_a_hidden_built_in() {
+    let mut sheet = Sheet::new(r#"starts := s -> Substring(s,1,2) == "ab";"#);
+    sheet.check(r#"starts("abc") and not starts("bbc")"#);
+    sheet.run(r#"Substring := (s,i,j) -> "ab";"#);
+    sheet.check(r#"starts("bbc")"#);
+}
+
+#[test]
+fn pairs_of_any_kind_are_taken_apart() {
+    let mut sheet = Sheet::new(r#"P := [[1,2],["a",[3]],[4,5],[6,*],[7,8]];"#);
+    assert_eq!(sheet.run("seq([b,a], [a,b]=P)"), r#"[[2,1],[[3],"a"],[5,4],[*,6],[8,7]]"#);
+    assert!(sheet.error("seq(a, [a,b]=[[1,2],[1,2,3]])").contains("the list has 3 items"));
+}
+
+/// `f` has enough values for its calls in a `seq` to be batched.
+fn with_many_values(rules: &str) -> Sheet {
+    Sheet::new(&format!("{rules}; for n from 1 to 17000 do f(-n); od;"))
+}
+
+#[test]
+fn batched_calls_give_the_values_of_calls_in_turn() {
+    let mut sheet =
+        with_many_values("f(n_) := if Mod(n,3) == 0 then [n,*] elif n < 0 then n else Length(seq(f(-k.n), k=1..7)) fi");
+    for range in ["n=-17020..-16950", "n=[-1,-1,-20000,-20000,5,5]", "n=1..0", "m=1..9, n=-m..m, n != 2"] {
+        sheet.check(&format!("seq(f(n), {range}) == seq(let x := f(n) in x, {range})"));
+    }
+    let mut sheet = Sheet::new(
+        "f(a_,b_) := if a == -1 then b else {seq(f(a+k,-k), k=1..Min(5,-1-a)) | 0} fi;
+         plain(a_,b_) := if a == -1 then b else {seq(plain(a+k,-k)+0, k=1..Min(5,-1-a)) | 0} fi;
+         for n from 1 to 17000 do f(-1,-n); od;",
+    );
+    sheet.check("f(-60,-1) == plain(-60,-1)");
+}
+
+#[test]
+fn batched_calls_fail_where_calls_in_turn_do() {
+    let mut sheet = with_many_values("f(n_) := 1/(n+20000); L := [-1,-19000,-20000]");
+    assert_eq!(sheet.error("seq(f(L[k]), k=1..4)"), "division by zero");
+    assert!(sheet.error("seq(f(L[k]), k=[1,2,4,3])").contains("out of range"));
+    assert_eq!(sheet.run("(proc() seq(f(if k == 3 then return 7; else -k fi), k=1..5) end)()"), "7");
+    assert_eq!(sheet.run("seq(f(-k), k=19996..19999)"), "[1/4,1/3,1/2,1]");
+}
+
+#[test]
+fn calls_that_have_effects_are_made_in_turn() {
+    let mut sheet = with_many_values("step := 0; f(n_) := if n < 0 then n else step := step+1 fi");
+    assert_eq!(sheet.run("seq(f(k+step), k=1..4, step < 3)"), "[1,2,3]");
+    let mut sheet = with_many_values("f(n_) := if n < 0 then n else n >> out fi; say := n -> (-n >> out)");
+    assert_eq!(sheet.run("seq(f(-say(k)), k=1..2);"), "-1\n1\n-2\n2");
+    let mut sheet = with_many_values("f(n_) := if n is List then Sum(n) else n fi; grown := proc(L) Add(L,1); L end");
+    assert_eq!(sheet.run("let L := [] in seq(f(grown(L)), k=1..4)"), "[1,2,3,4]");
+}
+
+#[test]
+fn a_batched_call_is_a_reading_of_its_rules() {
+    let mut sheet = with_many_values("scale := 1; f(n_) := n.scale; g(m_) := Sum(seq(f(-k), k=1..m))");
+    assert_eq!(sheet.run("g(4)"), "-10");
+    assert_eq!(sheet.run("scale := 2; g(4)"), "-20");
+}
+
+#[test]
+fn a_remembered_list_of_games_comes_back_whole_and_new() {
+    let mut sheet = Sheet::new("f(n_) := seq(if k == 2 then -k else *k fi, k=1..n);");
+    for n in (0..20).chain(0..20) {
+        sheet.check(&format!("L := f({n}); Add(L,0); f({n}) == seq(if k == 2 then -k else *k fi, k=1..{n})"));
+    }
+    sheet.check("Length(Computed(f)) == 20 and All(Computed(f), c -> c[2] == f(c[1][1]))");
+}
+
+/// It has more parts than it takes for the recent ones to be kept.
+#[test]
+fn a_large_ruleset_agrees_with_the_built_in() {
+    let mut sheet = Sheet::new(
+        r#"takes := (g,me,you) -> seq(Put(g, r,c,".", r+i,c+j,me),
+            [r,c]=Cells(g,me), [i,j]=[[0,1],[1,0],[0,-1],[-1,0]], g[r+i,c+j] == you);
+        Mine := Ruleset(left = g -> takes(g,"L","R"), right = g -> takes(g,"R","L"),
+            parts = g -> Components(g,"."), symmetry = LeastFlip);"#,
+    );
+    for rows in [r#""LRLR","RLRL","LRLR","R...""#, r#""LLRRLLR","RLRLRL.""#, r#""LRLRRLRLLRRLRLR""#] {
+        sheet.check(&format!("C(Mine(Grid({rows}))) == C(Clobber({rows}))"));
+    }
+}
