@@ -22,13 +22,13 @@ impl Kernel {
     /// The canonical form of `{left | right}`.
     pub fn make(&mut self, left: &[Game], right: &[Game]) -> Limited<Game> {
         self.budget.steps(1 + left.len() + right.len())?;
-        let Some(form) = Form::small(left, right) else { return self.reduce(left, right) };
+        let Some(form) = Form::small(left, right) else { return self.reduce_once(left, right) };
         self.recent
             .get(&form)
             .map_or_else(|| self.reduce(left, right).inspect(|&value| self.recent.set(form, value)), Ok)
     }
 
-    fn reduce(&mut self, left: &[Game], right: &[Game]) -> Limited<Game> {
+    pub(super) fn reduce(&mut self, left: &[Game], right: &[Game]) -> Limited<Game> {
         let mut sides = [Options::new(), Options::new()];
         self.best_translates(left, Side::Left, &mut sides[0])?;
         self.best_translates(right, Side::Right, &mut sides[1])?;

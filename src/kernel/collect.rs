@@ -6,7 +6,7 @@ use super::{Game, Kernel, Shift};
 impl Kernel {
     /// Drops what is remembered about games, which can all be worked out again.
     pub fn forget(&mut self) {
-        (self.order, self.draft_order, self.sums, self.recent, self.listing) = Default::default();
+        (self.order, self.draft_order, self.sums, self.recent, self.repeated, self.listing) = Default::default();
     }
 
     /// Frees everything but `roots` and their followers. Every other handle becomes meaningless.

@@ -14,6 +14,7 @@ mod order;
 mod order_cache;
 mod probes;
 mod recent;
+mod repeated;
 mod shift;
 mod store;
 mod sum;
@@ -36,5 +37,6 @@ pub struct Kernel {
     draft_order: HashMap<(Game, Side), bool>,
     sums: FlatMap<u64, Game>,
     recent: recent::Recent,
+    repeated: repeated::Repeated,
     listing: HashMap<(Game, Game), std::cmp::Ordering>,
 }

@@ -128,6 +128,21 @@ proptest! {
         rivals.check_order(sum, third);
     }
 
+    /// A form of many options is reduced once for all orders of them, and once with its negative.
+    #[test]
+    fn forms_that_share_their_options_are_told_apart(typed in proptest::collection::vec(prop_oneof![game(), all_small()], 5)) {
+        let mut rivals = Rivals::default();
+        let mut options = Vec::from_iter(typed.iter().map(|typed| rivals.both(typed)));
+        options.extend_from_within(..3);
+        let negatives = Vec::from_iter(options.iter().map(|&(g, _)| (-g, rivals.canonical_form(-g))));
+        for cut in 0..=options.len() {
+            for (left, right) in [options.split_at(cut), negatives.split_at(cut)] {
+                rivals.check_braces([left.to_vec(), right.to_vec()]);
+                rivals.check_braces([right.iter().rev().copied().collect(), left.to_vec()]);
+            }
+        }
+    }
+
     /// The lawnmower and remote star theorems, and the probes, settle these without play.
     #[test]
     fn closed_forms_compare_as_their_trees_do(typed in prop_oneof![game(), all_small()], nim in 0u64..10) {
