@@ -15,6 +15,9 @@ const STEPS_BETWEEN_POLLS: i64 = 1024;
 const BYTES_IN_A_STEP: usize = 64;
 /// Asking the system about memory takes microseconds, so it is done by the clock.
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(2);
+/// With this much memory to spare, only one look in `LOOKS_AT_EASE` asks about it.
+const AMPLE_ROOM: usize = 1 << 30;
+const LOOKS_AT_EASE: u32 = 10;
 const FEW_ADDRESSES: usize = 64 << 20;
 const USUAL_STACK: usize = 2 << 20;
 const LARGE_ALLOCATION: usize = 1 << 20;
@@ -64,6 +67,8 @@ pub struct Budget {
     last_step: Cell<(i64, Halt)>,
     started: Cell<Instant>,
     next_look: Cell<Instant>,
+    /// The memory in use when it was last asked about, and for how many more looks that will do.
+    last_usage: Cell<(usize, u32)>,
     activity: RefCell<String>,
     notes_left: Cell<u32>,
     /// What a search says of itself, in place of the activity; and whether that is due to be said again.
@@ -95,6 +100,7 @@ impl Default for Budget {
             last_step: Cell::new((i64::MAX, Halt::Fuel)),
             started: Cell::new(now),
             next_look: Cell::new(now + TIME_BETWEEN_LOOKS),
+            last_usage: Cell::new((0, 0)),
             activity: RefCell::default(),
             notes_left: Cell::new(0),
             heading: RefCell::default(),
@@ -107,6 +113,7 @@ impl Budget {
     /// Starts the clock for a new statement.
     pub fn restart(&self) {
         self.started.set(Instant::now());
+        self.last_usage.take();
         self.others.set(self.others.get().map(|others| Others { is_between: true, ..others }));
         self.activity.borrow_mut().clear();
         self.notes_left.set(if self.watcher.is_some() { NOTES_BETWEEN_LOOKS } else { 0 });
@@ -196,7 +203,21 @@ impl Budget {
         if self.time_limit.is_some_and(|limit| elapsed > limit) {
             return Err(Halt::Time);
         }
-        let bytes = self.look_at_memory(0)?;
+        let (bytes, looks) = match self.last_usage.get() {
+            (_, 0) => {
+                let (bytes, is_capped) = (self.look_at_memory(0)?, machine::allowance().addresses != usize::MAX);
+                (
+                    bytes,
+                    if is_capped || bytes.saturating_add(AMPLE_ROOM) > self.memory_allowed() {
+                        1
+                    } else {
+                        LOOKS_AT_EASE
+                    },
+                )
+            }
+            usage => usage,
+        };
+        self.last_usage.set((bytes, looks - 1));
         if let Some(watcher) = &self.watcher {
             self.notes_left.set(NOTES_BETWEEN_LOOKS);
             self.is_heading_due.set(true);
