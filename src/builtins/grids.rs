@@ -107,30 +107,37 @@ fn walked<'a>(calc: &mut Interpreter, args: &'a Arguments) -> Result<&'a Grid> {
     Ok(grid)
 }
 
-#[cold]
-fn off_the_board(grid: &Grid, row: i64, column: i64) -> Result<()> {
-    fail(format!("row {row}, column {column} is off the board, which is {} by {}", grid.rows(), grid.columns()))
+fn put(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    let change = |change: &[&Value]| match *change {
+        [&Value::Integer(row), &Value::Integer(column), Value::Text(letter)] => {
+            Some((row, column, letter.sole_ascii_letter()?))
+        }
+        _ => None,
+    };
+    match args[0].as_grid().and_then(|grid| grid.with_known_letters(args.all()[1..].chunks(3).map(change))) {
+        Some(grid) => Ok(calc.new_grid(grid)),
+        None => any_put(calc, args),
+    }
 }
 
-fn put(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+#[inline(never)]
+fn any_put(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     if let Value::Graph(graph) = &args[0] {
         return super::graphs::put(calc, graph, &args.all()[1..]);
     }
-    let (grid, (changes, [])) = (walked(calc, args)?, args.all()[1..].as_chunks()) else {
+    let (mut grid, (changes, [])) = (walked(calc, args)?.clone(), args.all()[1..].as_chunks()) else {
         return fail("after the grid, Put takes its arguments in threes: a row, a column and a letter");
     };
-    calc.grid_from(
-        grid.clone(),
-        #[inline(always)]
-        |calc, grid| {
-            for [row, column, letter] in changes {
-                let (row, column) = (calc.offset(row, "a row in Put")?, calc.offset(column, "a column in Put")?);
-                let Some(cell) = grid.cell(row, column) else {
-                    return off_the_board(grid, row, column);
-                };
-                grid.put(cell, letter_of(calc, letter, "a letter in Put")?);
-            }
-            Ok(())
-        },
-    )
+    for [row, column, letter] in changes {
+        let (row, column) = (calc.offset(row, "a row in Put")?, calc.offset(column, "a column in Put")?);
+        let Some(cell) = grid.cell(row, column) else {
+            return fail(format!(
+                "row {row}, column {column} is off the board, which is {} by {}",
+                grid.rows(),
+                grid.columns()
+            ));
+        };
+        grid.put(cell, letter_of(calc, letter, "a letter in Put")?);
+    }
+    Ok(calc.new_grid(grid))
 }

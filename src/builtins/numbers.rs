@@ -164,15 +164,27 @@ fn small_modulo(x: i64, m: i64) -> Option<i64> {
 }
 
 fn sum(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    args.with_spread(calc, |calc, terms| {
+        calc.budget().charge(terms.len());
+        known_sum(calc, terms).map_or_else(|| any_sum(calc, terms), Ok)
+    })
+}
+
+#[inline(always)]
+fn known_sum(calc: &Interpreter, terms: &[Value]) -> Option<Value> {
+    let (first, rest) = terms.split_first()?;
+    let first = match *first {
+        Value::Integer(n) => Value::Integer(n),
+        Value::Game(g) => Value::Game(g),
+        _ => return None,
+    };
+    rest.iter().try_fold(first, |total, term| calc.known_sum(&ManuallyDrop::new(total), Side::Left, term))
+}
+
+#[inline(never)]
+fn any_sum(calc: &mut Interpreter, terms: &[Value]) -> Result<Value> {
     const ROLE: &str = "each term of Sum";
-    let terms = args.spread(calc)?;
-    if let Some(total) = terms
-        .iter()
-        .try_fold(Value::Integer(0), |total, term| calc.known_sum(&ManuallyDrop::new(total), Side::Left, term))
-    {
-        calc.budget().steps(terms.len())?;
-        return Ok(total);
-    } else if let [first, rest @ ..] = &terms[..]
+    if let [first, rest @ ..] = terms
         && terms.iter().any(Value::is_misere)
     {
         return rest.iter().try_fold(first.clone(), |total, term| calc.add(&total, Side::Left, term));

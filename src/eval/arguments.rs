@@ -282,6 +282,24 @@ impl<'a> Arguments<'a> {
         })
     }
 
+    /// The same, where items that were streamed must cost nothing more.
+    #[inline(always)]
+    pub fn with_spread<T>(
+        &self,
+        interpreter: &mut Interpreter,
+        work: impl FnOnce(&mut Interpreter, &[Value]) -> Result<T>,
+    ) -> Result<T> {
+        let spread;
+        let items = match self.streamed {
+            Some(items) => items,
+            None => {
+                spread = self.spread(interpreter)?;
+                &spread
+            }
+        };
+        work(interpreter, items)
+    }
+
     #[inline]
     pub fn list(&self, interpreter: &mut Interpreter, index: usize) -> Result<&List> {
         match &self[index] {

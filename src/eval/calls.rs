@@ -122,7 +122,7 @@ impl Interpreter {
     }
 
     #[inline(never)]
-    fn compute_by_rule(&mut self, slot: u32, start: usize, arguments: &[&Value]) -> Run<Value> {
+    pub(super) fn compute_by_rule(&mut self, slot: u32, start: usize, arguments: &[&Value]) -> Run<Value> {
         self.compute_and_remember(
             slot,
             start,

@@ -4,7 +4,6 @@ use super::Interpreter;
 use crate::kernel::Game;
 use crate::limits::slot;
 use crate::value::{Grid, List, Text, Value};
-use std::convert::Infallible;
 use std::rc::Rc;
 
 /// A buffer that grew past this is not kept, nor are more buffers than this.
@@ -89,20 +88,10 @@ impl Interpreter {
 
     #[inline(always)]
     pub fn new_grid(&mut self, grid: Grid) -> Value {
-        self.grid_from(grid, |_, _| Ok::<_, Infallible>(())).unwrap_or_else(|never| match never {})
-    }
-
-    /// A grid that is changed where it will stay.
-    #[inline(always)]
-    pub fn grid_from<E>(
-        &mut self,
-        grid: Grid,
-        edit: impl FnOnce(&mut Self, &mut Grid) -> Result<(), E>,
-    ) -> Result<Value, E> {
-        let mut spare = self.spares.grids.pop().unwrap_or_default();
-        let room = Rc::get_mut(&mut spare).expect("nothing else refers to a spare");
-        *room = grid;
-        edit(self, room).map(|()| Value::Grid(spare))
+        let Some(mut spare) = self.spares.grids.pop() else { return grid.into() };
+        // A spare owns no other memory.
+        std::mem::forget(std::mem::replace(Rc::get_mut(&mut spare).expect("nothing else refers to a spare"), grid));
+        Value::Grid(spare)
     }
 
     /// The string of these pieces.

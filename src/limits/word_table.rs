@@ -101,9 +101,8 @@ impl WordTable {
     /// This reads the first, and asks for the second.
     #[inline(always)]
     pub fn prefetch_entry(&self, hash: Hash, key_length: usize) {
-        if let Some(offset) = self.probe(hash, |_| true) {
-            [offset, offset + key_length].into_iter().filter_map(|end| self.words.get(end)).for_each(prefetch);
-        }
+        let entry = self.probe(hash, |_| true).and_then(|offset| self.words.get(offset..=offset + key_length));
+        entry.inspect(|entry| [&entry[0], &entry[key_length]].into_iter().for_each(prefetch));
     }
 
     /// Adds a key that is new, and gives its offset.
@@ -118,7 +117,11 @@ impl WordTable {
             self.grow(budget)?;
         }
         self.place(hash.home(self.homes), u64::from(hash.0) << 32 | offset as u64);
-        self.words.extend(key.iter().copied().chain(value));
+        match (key, value) {
+            // Copying so few by a call would take longer.
+            (&[a, b], Some(value)) => self.words.extend_from_slice(&[a, b, value]),
+            _ => self.words.extend(key.iter().copied().chain(value)),
+        }
         self.len += 1;
         Ok(offset)
     }

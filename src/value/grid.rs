@@ -19,12 +19,6 @@ pub struct Grid {
     letters: Letters,
 }
 
-impl Default for Grid {
-    fn default() -> Grid {
-        Grid::new(0, Vec::new())
-    }
-}
-
 /// A row and a column, counted from 0.
 type Cell = (usize, usize);
 
@@ -129,6 +123,18 @@ impl Grid {
         if is_done.is_none() {
             self.put_and_repack(index, letter);
         }
+    }
+
+    /// The grid with these letters, in the usual case that it is a tile whose palette has them all.
+    #[inline(always)]
+    pub fn with_known_letters(&self, changes: impl Iterator<Item = Option<(i64, i64, char)>>) -> Option<Grid> {
+        let Letters::Tile(mut tile) = self.letters else { return None };
+        for change in changes {
+            let (row, column, letter) = change?;
+            let (row, column) = self.cell(row, column)?;
+            tile.put_known(row, column, letter)?;
+        }
+        Some(Grid { letters: Letters::Tile(tile), ..*self })
     }
 
     #[cold]

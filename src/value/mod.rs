@@ -153,6 +153,15 @@ impl Value {
         std::mem::replace(self, value).discard();
     }
 
+    /// The same with a copy. A loop over lists, such as directions, needs no call for it.
+    #[inline(always)]
+    pub fn copy_from(&mut self, value: &Value) {
+        match (self, value) {
+            (Value::List(old), Value::List(new)) => old.clone_from(new),
+            (old, _) => old.set(value.copied()),
+        }
+    }
+
     #[inline(always)]
     pub fn is_nothing(&self) -> bool {
         matches!(self, Value::Nothing)

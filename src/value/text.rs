@@ -142,10 +142,12 @@ impl Text {
     /// Its letter, if it has exactly one.
     #[inline(always)]
     pub fn sole_letter(&self) -> Option<char> {
-        match self.as_short()? {
-            (byte, 1) => Some(char::from(byte as u8)),
-            _ => self.string.chars().next().filter(|_| self.letters == 1),
-        }
+        self.sole_ascii_letter().or_else(|| self.string.chars().next().filter(|_| self.letters == 1))
+    }
+
+    #[inline(always)]
+    pub fn sole_ascii_letter(&self) -> Option<char> {
+        (self.short as u8 == 2).then(|| char::from((self.short >> 8) as u8 & 0x7F))
     }
 
     fn offset(&self, letter: usize) -> usize {

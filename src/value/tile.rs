@@ -58,7 +58,16 @@ fn low_bits(count: u32) -> u64 {
 /// All ones if `code` has this bit.
 #[inline(always)]
 fn spread(code: u32, bit: usize) -> u64 {
-    u64::from(code >> bit & 1).wrapping_neg()
+    // From a table, as the three are then read and not worked out.
+    const SPREAD: [[u64; 3]; 8] = {
+        let (mut table, mut place) = ([[0; 3]; 8], 0);
+        while place < 24 {
+            table[place / 3][place % 3] = ((place / 3) as u64 >> (place % 3) & 1).wrapping_neg();
+            place += 1;
+        }
+        table
+    };
+    SPREAD[code as usize % 8][bit]
 }
 
 impl Tile {
@@ -101,8 +110,8 @@ impl Tile {
     #[inline(always)]
     pub fn letter(&self, row: usize, column: usize) -> u8 {
         let bit = self.bit(row, column);
-        let code = self.planes.iter().rev().fold(0, |code, plane| 2 * code + (plane >> bit & 1));
-        (self.palette >> (8 * code)) as u8 & 0x7F
+        let code = self.planes.iter().rev().fold(0, |code, plane| 2 * code + usize::from(plane & 1 << bit != 0));
+        self.palette.to_le_bytes()[code] & 0x7F
     }
 
     /// The place of a letter in the palette. Subtracting one borrows from the first byte that is zero.
@@ -172,13 +181,19 @@ impl Tile {
         self.admit(letter).map(|code| self.fill(1 << self.bit(row, column), code))
     }
 
+    /// The same, if the palette has the letter already.
+    #[inline(always)]
+    pub fn put_known(&mut self, row: usize, column: usize, letter: char) -> Option<()> {
+        self.code(letter).map(|code| self.fill(1 << self.bit(row, column), code))
+    }
+
     /// Its planes and palette, without the letters that no cell has. No branch depends on the cells.
     #[inline(always)]
     fn trimmed<const PLANES: usize>(&self) -> ([u64; 3], u64) {
-        let (mut planes, mut absent, mut count) = ([0; 3], 0, 0);
+        let (mut planes, mut absent, mut count) = ([0; 3], 0, 0u32);
         for code in 0..1 << PLANES {
             let (cells, letter) = (self.cells_of::<PLANES>(code), (self.palette >> (8 * code)) as u8);
-            (0..PLANES).for_each(|bit| planes[bit] |= cells & spread(count, bit));
+            (0..PLANES).for_each(|bit| planes[bit] |= cells & u64::from(count >> bit & 1).wrapping_neg());
             absent |= std::hint::select_unpredictable(cells != 0, u64::from(!letter) << (8 * count), 0);
             count += u32::from(cells != 0);
         }
@@ -211,7 +226,9 @@ impl Tile {
     /// The first of its mirror images in alphabetical order, unless that is itself.
     #[inline(always)]
     pub fn least_flip(&self, rows: u32, columns: u32) -> Option<Tile> {
-        if self.stride != SIDE || self.is_rich() {
+        if self.all == 1 {
+            return None;
+        } else if self.stride != SIDE || self.is_rich() {
             return self.any_least_flip(rows, columns);
         }
         self.least_image::<2>(|plane| plane.swap_bytes() >> (64 - SIDE * rows))

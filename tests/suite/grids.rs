@@ -121,3 +121,9 @@ fn grids_are_listed_in_the_order_that_they_were_computed() {
     let mut sheet = Sheet::new(&format!("f(g_) := Rows(g); seq(f(g), g={grids});"));
     assert_eq!(sheet.run("seq(c[1][1], c=Computed(f))").trim_end(), grids);
 }
+
+#[test]
+fn an_empty_grid_is_its_own_flip_and_has_no_parts() {
+    let mut sheet = Sheet::new(r#"g := Grid("");"#);
+    sheet.check(r#"LeastFlip(g) == g and Transpose(g) == g and Components(g,"X") == [] and Cells(g,"X") == []"#);
+}

@@ -14,7 +14,7 @@ fn outcome(sheet: &mut Sheet, text: &str) -> Result<String, String> {
 }
 
 const VALUES: &str = r#"1 2 -1 1/2 * "a" "" "é" "abcdefgh" "aéb" "ab" [1,2] [2,"a","",*] [[1,"a"],"ba",[1/2]]
-    [9223372036854775807,"abcdefgh"] Grid("ab","ba") Grid("aé") Set([1]) literally({0|}) 9223372036854775807"#;
+    [9223372036854775807,"abcdefgh"] Grid("ab","ba") Grid("aé") Set([1]) literally({0|}) 9223372036854775807 [72057594037927937,0]"#;
 
 const ITEMS: &str = "x[i] x[i+1] x[i,j] x[i][j] x[j-i,i.j] x[d[1],i+d[2]] x[2.i-one] Substring(x,i,j)";
 

@@ -124,10 +124,13 @@ impl Interpreter {
         if let Some(table) = self.globals[site.slot].memo.scattered(site.arity) {
             self.batches.calls[marks.call..].iter().for_each(|(hash, key)| table.prefetch_entry(*hash, key.len()));
         }
-        let ended = (marks.call..end).try_for_each(|call| {
-            let value = self.make_call(site, call, marks.argument + (call - marks.call) * site.arity);
-            value.map_err(|Unwind| self.mark(site.span)).and_then(|value| T::put(self, value, site.span, buffer))
-        });
+        let ended = (marks.call..end).try_for_each(
+            #[inline(always)]
+            |call| {
+                let value = self.make_call(site, call, marks.argument + (call - marks.call) * site.arity);
+                value.map_err(|Unwind| self.mark(site.span)).and_then(|value| T::put(self, value, site.span, buffer))
+            },
+        );
         for _ in marks.argument..self.batches.arguments.len() {
             self.batches.arguments.pop().into_iter().for_each(|argument| self.release(argument));
         }
@@ -141,16 +144,26 @@ impl Interpreter {
         self.attempt(|calc| calc.note_read(site.slot))?;
         let ((hash, key), table) =
             (self.batches.calls[call].clone(), self.globals[site.slot].memo.scattered(site.arity));
-        if let Some(word) = table.and_then(|table| table.get_hashed(&self.keys.stack[key.clone()], hash)) {
+        if let Some(table) = table
+            && let Some(word) = table.get_hashed(&self.keys.stack[key.clone()], hash)
+        {
             return self.recalled(site.slot, word);
         }
         let start = self.keys.stack.len();
         key.for_each(|place| self.keys.stack.push(self.keys.stack[place]));
         let held = &mut self.batches.arguments[first_argument..][..site.arity];
-        let arguments: [_; MOST_ARGUMENTS] =
-            std::array::from_fn(|place| held.get_mut(place).map(std::mem::take).unwrap_or_default());
-        let value = self.call_keyed(site.slot, start, &arguments.each_ref()[..site.arity]);
-        arguments.into_iter().for_each(|argument| self.release(argument));
+        let mut arguments = [const { Value::Nothing }; MOST_ARGUMENTS];
+        arguments.iter_mut().zip(held).for_each(|(argument, held)| std::mem::swap(argument, held));
+        let all = &arguments.each_ref()[..site.arity];
+        // It may still be in a row.
+        let value = if matches!(all.last(), Some(Value::Integer(_))) {
+            self.call_keyed(site.slot, start, all)
+        } else {
+            self.compute_by_rule(site.slot, start, all)
+        };
+        for argument in arguments {
+            self.release(argument);
+        }
         value
     }
 }

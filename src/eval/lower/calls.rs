@@ -93,6 +93,7 @@ fn call_of_name(slot: u32, mut operands: Vec<Operand>, span: Span) -> Lowered<Va
         1 => unary(
             operands.remove(0),
             move |calc: &Interpreter, _: &[Value], a: &Value, _: &Value| calc.known_single_call(slot, a),
+            #[inline(always)]
             move |calc: &mut Interpreter, _: &[Value], a: &Value, _: &Value| {
                 calc.known_call(slot, &[a]).map_or_else(|| general(calc, &[a]), Ok)
             },

@@ -2,7 +2,7 @@
 
 use super::indices::Offset;
 use super::operators::terms_of;
-use super::polynomials::Polynomial;
+use super::polynomials::{ANY, Polynomial};
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Binder, Definition, Meaning, Node, Op, Target};
 use crate::eval::Interpreter;
@@ -123,7 +123,7 @@ impl Lowerer<'_> {
                 });
                 let Some(polynomial) = Polynomial::of(value) else { return general };
                 lowered(move |calc, frame| {
-                    let Some(sum) = polynomial.value::<false>(calc, frame) else { return general(calc, frame) };
+                    let Some(sum) = polynomial.value::<ANY>(calc, frame) else { return general(calc, frame) };
                     calc.assign(frame, target, Value::Integer(sum));
                     Ok(T::of(&ManuallyDrop::new(Value::Integer(sum))))
                 })

@@ -3,26 +3,24 @@
 
 use super::calls::is_hidden;
 use super::operand::{binary, operator};
-use super::polynomials::Polynomial;
+use super::polynomials::{ANY, Polynomial, Terms, by_terms};
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Node, Op, Target};
 use crate::eval::Interpreter;
 use crate::syntax::Span;
 use crate::value::{Text, Value};
 
-/// A small integer or a short string. Two are equal exactly when their values are.
+/// A small integer or a short string, in a word. Two are equal exactly when their values are.
 #[derive(Clone, Copy, PartialEq)]
-enum Scalar {
-    Integer(i64),
-    Text(u64),
-}
+struct Scalar(u64);
 
 impl Scalar {
+    /// The low byte of a string's word is its length plus one, so it is never zero, as it is here for an integer.
     #[inline(always)]
     fn of(value: &Value) -> Option<Scalar> {
         match value {
-            Value::Text(text) => text.word().map(Scalar::Text),
-            &Value::Integer(n) => Some(Scalar::Integer(n)),
+            Value::Text(text) => text.word().map(Scalar),
+            &Value::Integer(n) => (n << 8 >> 8 == n).then_some(Scalar((n << 8) as u64)),
             _ => None,
         }
     }
@@ -67,18 +65,18 @@ impl Item {
     }
 
     #[inline(always)]
-    fn scalar<const PLAIN: bool, const INDICES: usize>(&self, calc: &Interpreter, frame: &[Value]) -> Option<Scalar> {
-        let (container, first) = (calc.known_variable(frame, self.container)?, self.first.value::<PLAIN>(calc, frame)?);
+    fn scalar<const TERMS: Terms, const INDICES: usize>(&self, calc: &Interpreter, frame: &[Value]) -> Option<Scalar> {
+        let (container, first) = (calc.known_variable(frame, self.container)?, self.first.value::<TERMS>(calc, frame)?);
         if INDICES == 1 {
             return item_of(container, first);
         }
-        let second = self.second.as_ref()?.value::<PLAIN>(calc, frame)?;
+        let second = self.second.as_ref()?.value::<TERMS>(calc, frame)?;
         match (container, self.spelling) {
             (Value::Grid(grid), Spelling::Joined) => {
-                Text::word_of_letter(grid.cell(first, second).map(|cell| grid.letter(cell))).map(Scalar::Text)
+                Text::word_of_letter(grid.cell(first, second).map(|cell| grid.letter(cell))).map(Scalar)
             }
             (Value::Text(text), Spelling::Substring(slot)) if !is_hidden(calc, slot) => {
-                text.word_of_stretch(place(first)?..usize::try_from(second).ok()?).map(Scalar::Text)
+                text.word_of_stretch(place(first)?..usize::try_from(second).ok()?).map(Scalar)
             }
             (Value::List(rows), Spelling::Joined | Spelling::Chained) => {
                 item_of(rows.peek().get(place(first)?)?, second)
@@ -97,7 +95,7 @@ fn place(index: i64) -> Option<usize> {
 fn item_of(container: &Value, index: i64) -> Option<Scalar> {
     match container {
         Value::List(list) => Scalar::of(list.peek().get(place(index)?)?),
-        Value::Text(text) => Text::word_of_letter(Some(text.ascii_letter(place(index)?)?)).map(Scalar::Text),
+        Value::Text(text) => Text::word_of_letter(Some(text.ascii_letter(place(index)?)?)).map(Scalar),
         _ => None,
     }
 }
@@ -109,21 +107,20 @@ fn in_place(
     wanted: bool,
     general: Lowered<bool>,
 ) -> Lowered<bool> {
-    match (item.first.is_plain() && item.second.as_ref().is_none_or(Polynomial::is_plain), item.second.is_some()) {
-        (true, false) => node::<true, 1>(item, other, wanted, general),
-        (true, true) => node::<true, 2>(item, other, wanted, general),
-        (false, false) => node::<false, 1>(item, other, wanted, general),
-        (false, true) => node::<false, 2>(item, other, wanted, general),
-    }
+    let is_alike = item.second.as_ref().is_none_or(|second| second.terms == item.first.terms);
+    by_terms!(if is_alike { item.first.terms } else { ANY }, TERMS => match item.second {
+        None => node::<TERMS, 1>(item, other, wanted, general),
+        Some(_) => node::<TERMS, 2>(item, other, wanted, general),
+    })
 }
 
-fn node<const PLAIN: bool, const INDICES: usize>(
+fn node<const TERMS: Terms, const INDICES: usize>(
     item: Item,
     other: impl Fn(&Interpreter, &[Value]) -> Option<Scalar> + 'static,
     wanted: bool,
     general: Lowered<bool>,
 ) -> Lowered<bool> {
-    lowered(move |calc, frame| match item.scalar::<PLAIN, INDICES>(calc, frame) {
+    lowered(move |calc, frame| match item.scalar::<TERMS, INDICES>(calc, frame) {
         Some(a) if let Some(b) = other(calc, frame) => Ok((a == b) == wanted),
         _ => general(calc, frame),
     })
@@ -154,9 +151,9 @@ impl Lowerer<'_> {
                 item,
                 move |calc, frame| {
                     if other.second.is_some() {
-                        other.scalar::<false, 2>(calc, frame)
+                        other.scalar::<ANY, 2>(calc, frame)
                     } else {
-                        other.scalar::<false, 1>(calc, frame)
+                        other.scalar::<ANY, 1>(calc, frame)
                     }
                 },
                 wanted,

@@ -3,7 +3,7 @@
 use super::arguments::{ANY_PLACES, Few, Operands};
 use super::loops::is_inert;
 use super::operand::{Local, NODES_SEARCHED, Operand, binary, unary};
-use super::polynomials::Polynomial;
+use super::polynomials::{Polynomial, by_terms};
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Node, Op, Target};
 use crate::eval::Interpreter;
@@ -47,11 +47,13 @@ impl Offset {
 
 /// `general` is the same expression, for all but a plain item of a list.
 fn at_polynomial(list: Target, index: Polynomial, general: Lowered<Value>) -> Lowered<Value> {
-    let item = move |calc: &Interpreter, frame: &[Value]| {
-        let place = usize::try_from(index.value::<false>(calc, frame)?).ok()?.checked_sub(1)?;
-        Interpreter::known_item(calc.known_variable(frame, list)?, place)
-    };
-    lowered(move |calc, frame| item(calc, frame).map_or_else(|| general(calc, frame), Ok))
+    by_terms!(index.terms, TERMS => {
+        let item = move |calc: &Interpreter, frame: &[Value]| {
+            let place = usize::try_from(index.value::<TERMS>(calc, frame)?).ok()?.checked_sub(1)?;
+            Interpreter::known_item(calc.known_variable(frame, list)?, place)
+        };
+        lowered(move |calc, frame| item(calc, frame).map_or_else(|| general(calc, frame), Ok))
+    })
 }
 
 impl Lowerer<'_> {

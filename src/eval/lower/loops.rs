@@ -38,13 +38,15 @@ impl Reading {
 /// One variable, its values and its conditions.
 pub struct Head {
     pub variable: Option<Binder>,
+    /// Its slot, if it is one local; and else one that no frame has.
+    local: usize,
     /// The slots of a variable such as `[r,c]`.
     pair: Option<[usize; 2]>,
     source: Source,
     /// Each condition, and whether its failing ends the iteration.
     pub conditions: Vec<(Lowered<bool>, bool)>,
-    /// So many of the first conditions ignore the variable, and hold for as long as no global or list changes.
-    steady: usize,
+    /// The conditions before those, which ignore the variable, and hold for as long as no global or list changes.
+    steady: Option<Lowered<bool>>,
     pub span: Span,
 }
 
@@ -112,20 +114,19 @@ impl Head {
     ) -> Run<()> {
         // An inner loop often ends at its first test. That is found before anything is set up.
         let mut held_at = u64::MAX;
-        if let (Source::Each(_, Some(target), _), 1..) = (&self.source, self.steady)
+        if let (Some(steady), Source::Each(_, Some(target), _)) = (&self.steady, &self.source)
             && let Some(Value::List(list)) = calc.known_variable(frame, *target)
             && !list.peek().is_empty()
         {
             held_at = calc.revision();
-            if !self.is_steady(calc, frame)? {
+            if !steady(calc, frame)? {
                 return Ok(());
             }
         }
-        let local = if let Some(Binder::One(Target::Local(slot))) = self.variable { slot } else { usize::MAX };
-        let cursor = self.cursor(calc, frame, listed && self.conditions.is_empty())?;
-        let conditions = &self.conditions[self.steady..];
+        let cursor = self.cursor(calc, frame, listed && self.conditions.is_empty() && self.steady.is_none())?;
+        let (local, conditions) = (self.local, &self.conditions[..]);
         // Counting in a local is the commonest loop by far, and it has nothing else to ask.
-        if let (Cursor::Small { .. }, 0, true) = (&cursor, self.steady, local < frame.len()) {
+        if let (Cursor::Small { .. }, None, true) = (&cursor, &self.steady, local < frame.len()) {
             return cursor.each(
                 calc,
                 self.span,
@@ -141,30 +142,21 @@ impl Head {
             self.span,
             #[inline(always)]
             |calc, value| {
-                if self.steady > 0 && held_at != calc.revision() {
+                if let Some(steady) = &self.steady
+                    && held_at != calc.revision()
+                {
                     held_at = calc.revision();
-                    if !self.is_steady(calc, frame)? {
+                    if !steady(calc, frame)? {
                         return Ok(false);
                     }
                 }
                 match frame.get_mut(local) {
-                    Some(local) => local.set(value.copied()),
+                    Some(local) => local.copy_from(value),
                     None => self.give(calc, frame, value)?,
                 }
                 round(conditions, calc, frame, &mut body)
             },
         )
-    }
-
-    /// Whether the steady conditions hold.
-    #[inline(always)]
-    fn is_steady(&self, calc: &mut Interpreter, frame: &mut [Value]) -> Run<bool> {
-        for (condition, _) in &self.conditions[..self.steady] {
-            if !condition(calc, frame)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 
     #[inline(always)]
@@ -192,6 +184,12 @@ impl Head {
             .as_ref()
             .map_or(Ok(()), |variable| calc.attempt(|calc| calc.give(frame, variable, value.copied())))
     }
+}
+
+fn all_of(tests: Vec<Lowered<bool>>) -> Lowered<bool> {
+    lowered(move |calc, frame| {
+        tests.iter().map(|test| test(calc, frame)).find(|held| !matches!(held, Ok(true))).unwrap_or(Ok(true))
+    })
 }
 
 /// Runs `body` if the conditions hold, and says whether the loop goes on.
@@ -223,7 +221,7 @@ pub fn is_inert(node: &Node, variable: Option<usize>) -> bool {
 impl Lowerer<'_> {
     pub(super) fn range(&mut self, ends: [Option<&Node>; 3], span: Span) -> Head {
         let source = Source::Count(ends.map(|end| end.map(|end| (self.operand(end), end.span))));
-        Head { variable: None, pair: None, source, conditions: Vec::new(), steady: 0, span }
+        Head { variable: None, local: usize::MAX, pair: None, source, conditions: Vec::new(), steady: None, span }
     }
 
     pub(super) fn head(&mut self, iteration: &Iteration, span: Span, reading: Reading) -> Head {
@@ -257,7 +255,17 @@ impl Lowerer<'_> {
                 }
             }
         }
-        Head { variable: iteration.variable.clone(), pair, source, conditions, steady, span }
+        let mut tests = Vec::from_iter(conditions.drain(..steady).map(|(test, _)| test));
+        let steady = if tests.len() < 2 { tests.pop() } else { Some(all_of(tests)) };
+        Head {
+            variable: iteration.variable.clone(),
+            local: own.unwrap_or(usize::MAX),
+            pair,
+            source,
+            conditions,
+            steady,
+            span,
+        }
     }
 
     pub(super) fn repetition(&mut self, repetition: &Comprehension, span: Span) -> Lowered<()> {

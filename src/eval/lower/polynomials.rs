@@ -9,30 +9,62 @@ use crate::value::Value;
 /// How far down an expression is looked at.
 const DEEPEST: usize = 5;
 
+/// A set of kinds of term.
+pub type Terms = u8;
+pub const FIRST: Terms = 1;
+pub const SECOND: Terms = 2;
+pub const ITEM: Terms = 4;
+pub const PRODUCT: Terms = 8;
+const GLOBAL: Terms = 16;
+/// In place of a set that is not known until the code runs.
+pub const ANY: Terms = Terms::MAX;
+
 /// It has at most one term of each kind, so its value needs no loop. All but the first have a coefficient.
 #[derive(Default)]
 pub struct Polynomial {
+    pub terms: Terms,
     constant: i64,
-    first: Option<usize>,
-    second: Option<(i64, usize)>,
-    product: Option<(i64, [usize; 2])>,
-    global: Option<(i64, u32)>,
+    first: usize,
+    second: (i64, usize),
     /// A local list, and a place in it from 0.
-    item: Option<(i64, usize, usize)>,
+    item: (i64, usize, usize),
+    product: (i64, usize, usize),
+    global: (i64, u32),
     /// How many nodes it stands in for.
     pub nodes: usize,
 }
 
-/// Nothing, if it has such a term already.
-fn fill<T>(place: &mut Option<T>, term: T) -> Option<()> {
-    place.replace(term).is_none().then_some(())
+/// Evaluates `$lower` with the constant `$known` as `$terms` if that is one of the usual sets, and else as [`ANY`].
+macro_rules! by_terms {
+    ($terms:expr, $known:ident => $lower:expr) => {{
+        use $crate::eval::lower::polynomials::{ANY, FIRST, ITEM, PRODUCT, SECOND, Terms};
+        by_terms!(@ $terms, $known => $lower; FIRST, FIRST | SECOND, FIRST | ITEM, FIRST | PRODUCT)
+    }};
+    (@ $terms:expr, $known:ident => $lower:expr; $($usual:expr),*) => {
+        match $terms {
+            $(terms if terms == $usual => {
+                const $known: Terms = $usual;
+                $lower
+            })*
+            _ => {
+                const $known: Terms = ANY;
+                $lower
+            }
+        }
+    };
 }
+pub(super) use by_terms;
 
 impl Polynomial {
     /// Nothing, unless `node` is one.
     pub fn of(node: &Node) -> Option<Polynomial> {
         let mut sum = Polynomial::default();
         sum.add(node, 1, DEEPEST).map(|()| sum)
+    }
+
+    /// Nothing, if it has such a term already.
+    fn claim(&mut self, kind: Terms) -> Option<()> {
+        (self.terms & kind == 0).then(|| self.terms |= kind)
     }
 
     fn add(&mut self, node: &Node, times: i64, depth: usize) -> Option<()> {
@@ -47,16 +79,17 @@ impl Polynomial {
                 self.add(&pair[1], if *side == Side::Left { times } else { times.checked_neg()? }, depth)
             }
             Op::Product(pair) => match (&pair[0].op, &pair[1].op) {
-                (&Op::Local(a), &Op::Local(b)) => fill(&mut self.product, (times, [a, b])),
+                (&Op::Local(a), &Op::Local(b)) => self.claim(PRODUCT).map(|()| self.product = (times, a, b)),
                 (&Op::Constant(Value::Integer(n)), _) => self.add(&pair[1], times.checked_mul(n)?, depth),
                 _ => None,
             },
-            &Op::Local(slot) if times == 1 && self.first.is_none() => fill(&mut self.first, slot),
-            &Op::Local(slot) => fill(&mut self.second, (times, slot)),
-            &Op::Global(slot) => fill(&mut self.global, (times, slot)),
+            &Op::Local(slot) if times == 1 && self.terms & FIRST == 0 => self.claim(FIRST).map(|()| self.first = slot),
+            &Op::Local(slot) => self.claim(SECOND).map(|()| self.second = (times, slot)),
+            &Op::Global(slot) => self.claim(GLOBAL).map(|()| self.global = (times, slot)),
             Op::Index(list, indices) => match (&list.op, &indices[..]) {
                 (&Op::Local(slot), &[Node { op: Op::Constant(Value::Integer(n @ 1..)), .. }]) => {
-                    fill(&mut self.item, (times, slot, usize::try_from(n - 1).ok()?))
+                    let place = usize::try_from(n - 1).ok()?;
+                    self.claim(ITEM).map(|()| self.item = (times, slot, place))
                 }
                 _ => None,
             },
@@ -64,44 +97,37 @@ impl Polynomial {
         }
     }
 
-    /// Whether it only adds multiples of locals. Code for such a one is shorter.
-    pub fn is_plain(&self) -> bool {
-        self.product.is_none() && self.global.is_none() && self.item.is_none()
-    }
-
-    /// Nothing, unless it and each variable in it are small integers.
+    /// Nothing, unless it and each variable in it are small integers. `TERMS` are its own, or [`ANY`].
     #[inline(always)]
-    pub fn value<const PLAIN: bool>(&self, calc: &Interpreter, frame: &[Value]) -> Option<i64> {
+    pub fn value<const TERMS: Terms>(&self, calc: &Interpreter, frame: &[Value]) -> Option<i64> {
+        let has = |kind: Terms| kind & if TERMS == ANY { self.terms } else { TERMS } != 0;
         let integer = |value: Option<&Value>| if let Some(&Value::Integer(n)) = value { Some(n) } else { None };
         let mut sum = self.constant;
         let mut add = |times: i64, n: i64| sum.checked_add(times.checked_mul(n)?).map(|more| sum = more);
-        if let Some(slot) = self.first {
-            add(1, integer(frame.get(slot))?)?;
+        if has(FIRST) {
+            add(1, integer(frame.get(self.first))?)?;
         }
-        if let Some((times, slot)) = self.second {
-            add(times, integer(frame.get(slot))?)?;
+        if has(SECOND) {
+            add(self.second.0, integer(frame.get(self.second.1))?)?;
         }
-        if let (Some((times, [a, b])), false) = (self.product, PLAIN) {
+        if has(ITEM) {
+            let Value::List(list) = frame.get(self.item.1)? else { return None };
+            add(self.item.0, list.integer_at(self.item.2)?)?;
+        }
+        if has(PRODUCT) {
+            let (times, a, b) = self.product;
             add(times, integer(frame.get(a))?.checked_mul(integer(frame.get(b))?)?)?;
         }
-        if let (Some((times, slot)), false) = (self.global, PLAIN) {
-            add(times, integer(calc.globals.read_variable(slot))?)?;
-        }
-        if let (Some((times, slot, place)), false) = (self.item, PLAIN) {
-            let Value::List(list) = frame.get(slot)? else { return None };
-            add(times, list.integer_at(place)?)?;
+        if has(GLOBAL) {
+            add(self.global.0, integer(calc.globals.read_variable(self.global.1))?)?;
         }
         Some(sum)
     }
 
     /// `general` is the same expression, for any other values and for a result that is not small.
     pub fn lower(self, general: Lowered<Value>) -> Lowered<Value> {
-        if self.is_plain() { self.node::<true>(general) } else { self.node::<false>(general) }
-    }
-
-    fn node<const PLAIN: bool>(self, general: Lowered<Value>) -> Lowered<Value> {
-        lowered(move |calc, frame| {
-            self.value::<PLAIN>(calc, frame).map_or_else(|| general(calc, frame), |n| Ok(Value::Integer(n)))
-        })
+        by_terms!(self.terms, TERMS => lowered(move |calc, frame| {
+            self.value::<TERMS>(calc, frame).map_or_else(|| general(calc, frame), |n| Ok(Value::Integer(n)))
+        }))
     }
 }
