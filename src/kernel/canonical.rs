@@ -22,7 +22,9 @@ impl Kernel {
     /// The canonical form of `{left | right}`.
     pub fn make(&mut self, left: &[Game], right: &[Game]) -> Limited<Game> {
         self.budget.steps(1 + left.len() + right.len())?;
-        let Some(form) = Form::small(left, right) else { return self.reduce_once(left, right) };
+        let Some(form) = Form::small(left, right) else {
+            return self.mex_rule([left, right], Side::Left)?.map_or_else(|| self.reduce_once(left, right), Ok);
+        };
         self.recent
             .get(&form)
             .map_or_else(|| self.reduce(left, right).inspect(|&value| self.recent.set(form, value)), Ok)
@@ -32,7 +34,7 @@ impl Kernel {
         let mut sides = [Options::new(), Options::new()];
         self.best_translates(left, Side::Left, &mut sides[0])?;
         self.best_translates(right, Side::Right, &mut sides[1])?;
-        if let Some(nimber) = self.mex_rule([&sides[0], &sides[1]])? {
+        if let Some(nimber) = self.mex_rule([&sides[0], &sides[1]], Side::Right)? {
             return Ok(nimber);
         }
         for options in &mut sides {
@@ -200,7 +202,7 @@ impl Kernel {
         self.sort_by_strength(&mut right);
         let (reach, capped) = draft.extent;
         if reach == Shift::ZERO {
-            if let Some(nimber) = self.mex_rule([&left, &right])? {
+            if let Some(nimber) = self.mex_rule([&left, &right], Side::Right)? {
                 return Ok(nimber);
             }
             if let Some(form) = self.recognise_ups([&left, &right])? {

@@ -3,7 +3,7 @@
 
 use super::probes::Marks;
 use super::store::{Record, Traits, UNLISTED};
-use super::{Game, Kernel, Shape, Shift};
+use super::{Game, Kernel, Shape, Shift, Side};
 use crate::limits::{Halt, Limited};
 use smallvec::{SmallVec, smallvec};
 use std::ops::Neg;
@@ -123,24 +123,32 @@ impl Kernel {
         Ok(None)
     }
 
-    /// The mex rule: if every option is x plus a nimber, and both sides lack the same least one, *m, the game is x + *m.
-    /// The options are given as to `intern`, in any order.
-    pub(super) fn mex_rule(&mut self, sides: [&[Game]; 2]) -> Limited<Option<Game>> {
-        let Some(shift) = sides[0].first().map(|g| g.shift()) else { return Ok(None) };
-        let mex = |options: &[Game], shift: Shift| {
-            let nim = |g: &Game| self.as_nimber(g.centred()).filter(|_| g.shift() == shift);
-            options.iter().all(|g| nim(g).is_some()).then(|| {
-                let mut seen: SmallVec<[bool; 64]> = smallvec![false; options.len() + 1];
-                for k in options.iter().filter_map(nim).filter(|&k| k <= options.len() as u64) {
-                    seen[k as usize] = true;
-                }
-                seen.iter().take_while(|&&seen| seen).count() as u64
-            })
-        };
-        match mex(sides[0], shift) {
-            Some(m) if m > 0 && mex(sides[1], -shift) == Some(m) => Ok(Some(Game::new(self.nimber(m)?.shape(), shift))),
+    /// The mex rule: if each side has options, all are x plus a nimber, and both lack the same least one, *m, the game
+    /// is x + *m. Right's options are as `view` sees them.
+    #[inline(always)]
+    pub(super) fn mex_rule(&mut self, [left, right]: [&[Game]; 2], view: Side) -> Limited<Option<Game>> {
+        let (Some(first), Some(other)) = (left.first(), right.first()) else { return Ok(None) };
+        let shift = first.shift();
+        if view.orient(shift) != other.shift() {
+            return Ok(None);
+        }
+        match self.mex(left, shift) {
+            Some(m) if left == right || self.mex(right, other.shift()) == Some(m) => {
+                Ok(Some(Game::new(self.nimber(m)?.shape(), shift)))
+            }
             _ => Ok(None),
         }
+    }
+
+    /// The least m for which `shift` + *m is not among `options`, if all are of that form.
+    fn mex(&self, options: &[Game], shift: Shift) -> Option<u64> {
+        let nim = |g: &Game| self.as_nimber(g.centred()).filter(|_| g.shift() == shift);
+        nim(options.first()?)?;
+        let mut seen: SmallVec<[bool; 256]> = smallvec![false; options.len() + 1];
+        for g in options {
+            seen[nim(g)?.min(options.len() as u64) as usize] = true;
+        }
+        Some(seen[..options.len()].iter().take_while(|&&seen| seen).count() as u64)
     }
 
     /// Whether `closed + other + x >= 0`, where that follows without walking the closed form.

@@ -109,6 +109,25 @@ fn the_games_born_by_day_2_follow_the_definitions() {
     }
 }
 
+/// The mex rule, for every two sets of small nimbers, and on sides whose numbers agree or differ.
+#[test]
+fn forms_of_nimbers_follow_the_definitions() {
+    let mut rivals = Rivals::default();
+    for shifts in [[0, 0], [1, 1], [1, -1], [-1, 1]] {
+        let pools = shifts.map(|shift| {
+            let sum = |nim| Typed::Sum(Box::new([Typed::Number(shift, 1), Typed::Nimber(nim)]));
+            [0, 1, 2, 3, 5].map(|nim| rivals.both(&sum(nim)))
+        });
+        for mask in 0..1 << 10 {
+            let side = |side: usize| {
+                (0..5).filter(move |bit| mask >> (5 * side + bit) & 1 == 1).map(move |bit| pools[side][bit])
+            };
+            rivals.check_braces([side(0).collect(), side(1).collect()]);
+            rivals.check_braces([side(0).chain(side(0)).collect(), side(1).rev().collect()]);
+        }
+    }
+}
+
 #[test]
 fn a_game_of_another_kernel_is_refused() {
     let (mut first, mut second) = (Kernel::new(), Kernel::new());
