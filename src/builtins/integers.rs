@@ -3,6 +3,7 @@
 use super::{builtin, on_integers, taking};
 use crate::eval::{Builtin, Takes};
 use crate::limits::{Budget, Limited};
+use crate::value::number::gcd;
 use crate::value::{Value, fail};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -25,7 +26,8 @@ pub static BUILTINS: &[Builtin] = &[
                     let mut divisor = BigInt::ZERO;
                     for term in args.spread(calc)?.iter() {
                         let term = calc.integer(term, "each term of Gcd")?;
-                        divisor = calc.budget().arithmetic(divisor.bits() + term.bits(), move || divisor.gcd(&term))?;
+                        divisor =
+                            calc.budget().arithmetic(divisor.bits() + term.bits(), move || gcd(&divisor, &term))?;
                     }
                     Ok(divisor.into())
                 },
@@ -38,7 +40,8 @@ pub static BUILTINS: &[Builtin] = &[
         ("IsPrime(91)", "false"),
         |calc, args| {
             if let Value::Integer(n @ ..1_000_000) = args[0] {
-                return Ok((n > 1 && (2..=n.isqrt()).all(|divisor| n % divisor != 0)).into());
+                let mut divisors = (2..).take_while(|divisor| divisor * divisor <= n as u32);
+                return Ok((n > 1 && divisors.all(|divisor| n as u32 % divisor != 0)).into());
             }
             let n = args.integer(calc, 0)?.to_biguint().unwrap_or_default();
             match passes_miller(&n, calc.budget())? {

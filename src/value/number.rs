@@ -103,16 +103,50 @@ impl From<BigInt> for Value {
     }
 }
 
-/// Lowest terms. The library's own reduction takes quadratic time even on integers and dyadics.
-pub fn reduced(above: BigInt, below: BigInt) -> BigRational {
-    let Some(zeros) = above.trailing_zeros().min(below.trailing_zeros()) else { return BigRational::zero() };
-    let (above, below) =
-        if below.is_negative() { (-above >> zeros, -below >> zeros) } else { (above >> zeros, below >> zeros) };
-    let (mut a, mut b) = (&below >> below.trailing_zeros().unwrap_or(0), above.abs());
-    while !b.is_zero() && !a.is_one() {
-        (a, b) = (b.clone(), a % b);
-    }
-    if a.is_one() { BigRational::new_raw(above, below) } else { BigRational::new_raw(above / &a, below / &a) }
+/// The library's own method needs no division, but takes quadratic time even where one number is short. So Euclid's
+/// goes first, for as long as they are long or unlike.
+pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    let (Some(a_zeros), Some(b_zeros)) = (a.trailing_zeros(), b.trailing_zeros()) else { return (a + b).abs() };
+    let (mut a, mut b) = (a.magnitude() >> a_zeros, b.magnitude() >> b_zeros);
+    let odd_part = loop {
+        if a < b {
+            (a, b) = (b, a);
+        }
+        match (a.to_u64(), b.to_u64()) {
+            (Some(a), Some(b)) => break a.gcd(&b).into(),
+            (_, Some(0)) => break a,
+            (_, Some(1)) => break b,
+            _ if a.bits() < 1024 && a.bits() - b.bits() < 32 => break a.gcd(&b),
+            _ => a %= &b,
+        }
+    };
+    (odd_part << a_zeros.min(b_zeros)).into()
+}
+
+/// Two integers, not both zero, each divided by their greatest common divisor.
+fn cancelled(a: BigInt, b: BigInt) -> (BigInt, BigInt) {
+    let common = gcd(&a, &b);
+    (exact_quotient(a, &common), exact_quotient(b, &common))
+}
+
+/// A dyadic number costs only a shift.
+fn exact_quotient(n: BigInt, divisor: &BigInt) -> BigInt {
+    let zeros = divisor.trailing_zeros().unwrap_or(0);
+    if divisor.bits() == zeros + 1 { n >> zeros } else { n / divisor }
+}
+
+/// `a/b + c/d`. By Henrici's method, only a factor that the denominators share can cancel.
+fn sum((a, b): (BigInt, BigInt), (c, d): (BigInt, BigInt)) -> BigRational {
+    let common = gcd(&b, &d);
+    let (b, d) = (exact_quotient(b, &common), exact_quotient(d, &common));
+    let (above, common) = cancelled(a * &d + c * &b, common);
+    BigRational::new_raw(above, b * d * common)
+}
+
+/// `a/b × c/d`, where `d` may be negative. Each is in lowest terms, so factors cancel only crosswise.
+fn product((a, b): (BigInt, BigInt), (c, d): (BigInt, BigInt)) -> BigRational {
+    let ((a, d), (c, b)) = (cancelled(a, d), cancelled(c, b));
+    BigRational::new_raw(a * c * d.signum(), b * d.abs())
 }
 
 #[derive(Clone, Copy)]
@@ -140,12 +174,15 @@ pub fn calculate(operation: Arithmetic, x: BigRational, y: BigRational, budget: 
     }
     let ((a, b), (c, d)) = (x.into_raw(), y.into_raw());
     within_limit(budget.arithmetic(size, move || match operation {
-        Arithmetic::Add => reduced(a * &d + c * &b, b * d),
-        Arithmetic::Subtract => reduced(a * &d - c * &b, b * d),
-        Arithmetic::Multiply => reduced(a * c, b * d),
-        Arithmetic::Divide => reduced(a * d, b * c),
+        Arithmetic::Add => sum((a, b), (c, d)),
+        Arithmetic::Subtract => sum((a, b), (-c, d)),
+        Arithmetic::Multiply => product((a, b), (c, d)),
+        Arithmetic::Divide => product((a, b), (d, c)),
         Arithmetic::FloorOfQuotient => (a * d).div_floor(&(b * c)).into(),
-        Arithmetic::Modulo => reduced((a * &d).mod_floor(&(c * &b)), b * d),
+        Arithmetic::Modulo => {
+            let (above, below) = cancelled((a * &d).mod_floor(&(c * &b)), b * d);
+            BigRational::new_raw(above, below)
+        }
     })?)
 }
 
@@ -192,4 +229,43 @@ fn read_by_halves(digits: &[u8], radix: u32) -> BigUint {
 pub fn write_digits(n: &BigInt, budget: &Budget) -> Limited<String> {
     let copy = n.clone();
     budget.arithmetic(n.bits(), move || copy.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Products of a few factors, so that much cancels. The sizes lie on both sides of each change of method.
+    fn integer(random: &mut fastrand::Rng, factors: &[BigInt]) -> BigInt {
+        (0..random.usize(..5)).map(|_| &factors[random.usize(..factors.len())]).product()
+    }
+
+    #[test]
+    fn arithmetic_agrees_with_the_library() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
+        let mut factors = Vec::from([-1, 2, 3, 1i64 << 40].map(BigInt::from));
+        factors
+            .extend([4, 8, 9, 30, 31, 140].map(|bytes| {
+                BigInt::from(BigUint::from_bytes_le(&Vec::from_iter((0..bytes).map(|_| random.u8(1..)))))
+            }));
+        for round in 0..1000 {
+            let [a, b, c, d] = std::array::from_fn(|_| integer(&mut random, &factors));
+            assert_eq!(gcd(&a, &b), a.gcd(&b));
+            let y = BigRational::new(c, d);
+            let x =
+                [BigRational::new(a, b), y.clone(), BigRational::zero()][(round % 10usize).saturating_sub(7)].clone();
+            let floor = (&x / &y).floor();
+            for (operation, expected) in [
+                (Arithmetic::Add, &x + &y),
+                (Arithmetic::Subtract, &x - &y),
+                (Arithmetic::Multiply, &x * &y),
+                (Arithmetic::Divide, &x / &y),
+                (Arithmetic::Modulo, &x - &y * &floor),
+                (Arithmetic::FloorOfQuotient, floor),
+            ] {
+                let found = calculate(operation, x.clone(), y.clone(), &budget).unwrap();
+                assert!(found.same(&expected.into()), "{x} and {y}");
+            }
+        }
+    }
 }
