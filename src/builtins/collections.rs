@@ -4,6 +4,7 @@ use super::{builtin, taking};
 use crate::eval::{Arguments, Builtin, Interpreter, Takes};
 use crate::limits::Halt;
 use crate::value::{Enumeration, Family, Items, Result, Value};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 pub static ENUMERATIONS: &[Builtin] = &[
@@ -31,7 +32,8 @@ pub static ENUMERATIONS: &[Builtin] = &[
         "Every list of n items of L, with repeats.",
         ("Tuples([0,*],2)", "[[0,0],[0,*],[*,0],[*,*]]"),
         |calc, args| {
-            let family = Family::Tuples(copies(calc, args, 0).map(Items::new)?, args.count(calc, 1, 0)?);
+            let family =
+                Family::Tuples(copies(calc, args, 0).map(|items| calc.items_of(items))?, args.count(calc, 1, 0)?);
             enumeration(calc, args, family)
         },
     ),
@@ -40,7 +42,7 @@ pub static ENUMERATIONS: &[Builtin] = &[
         "The items of L in every order.",
         ("Permutations([1,2])", "[[1,2],[2,1]]"),
         |calc, args| {
-            let family = Family::Permutations(copies(calc, args, 0).map(Items::new)?);
+            let family = Family::Permutations(copies(calc, args, 0).map(|items| calc.items_of(items))?);
             enumeration(calc, args, family)
         },
     ),
@@ -72,9 +74,10 @@ pub static SETS: &[Builtin] = &[
             "The members of any of the sets.",
             ("Union(Set([1]),Set([2]))", "Set([1,2])"),
             |calc, args| {
-                let sets = sets(calc, args)?;
+                let (sets, mut all) = (sets(calc, args)?, calc.buffer());
                 calc.budget().reserve_items::<Value>(sets.iter().map(|members| members.len()).sum())?;
-                calc.set_of(sets.iter().flat_map(|members| members.iter().cloned()).collect())
+                sets.iter().for_each(|members| all.extend(members.iter().map(Value::copied)));
+                calc.set_of(all)
             },
         ),
     ),
@@ -102,13 +105,16 @@ pub static SETS: &[Builtin] = &[
         ("Without(Set([1,2]),[1])", "Set([2])"),
         |calc, args| {
             let members = members(calc, args, &args[0])?;
-            let removed = if let Value::Set(_) = args[1] {
-                args[1].clone()
-            } else {
-                copies(calc, args, 1).and_then(|items| calc.set_of(items))?
-            };
-            let removed = self::members(calc, args, &removed)?;
-            sifted(calc, &members, &removed, false).map(Value::Set)
+            if let Value::Set(removed) = &args[1] {
+                return sifted(calc, &members, removed, false).map(Value::Set);
+            }
+            let (items, mut removed) = (args.full_items(calc, 1)?, calc.buffer());
+            calc.budget().room(&removed, items.len())?;
+            removed.extend(items.iter().map(Value::copied));
+            calc.sort_as_members(&mut removed)?;
+            let rest = sifted(calc, &members, &removed, false);
+            calc.recycle_values(removed);
+            rest.map(Value::Set)
         },
     ),
 ];
@@ -124,7 +130,12 @@ fn letters(calc: &mut Interpreter, args: &Arguments, index: usize) -> Result<Rc<
 }
 
 fn copies(calc: &mut Interpreter, args: &Arguments, index: usize) -> Result<Vec<Value>> {
-    Ok(Value::snapshots(&args.full_items(calc, index)?, calc.budget())?)
+    let (items, mut copies) = (args.full_items(calc, index)?, calc.buffer());
+    for item in items.iter() {
+        let copy = calc.snapshot(item)?;
+        calc.budget().push(&mut copies, copy)?;
+    }
+    Ok(copies)
 }
 
 fn members(calc: &mut Interpreter, args: &Arguments, set: &Value) -> Result<Rc<Items>> {
@@ -136,19 +147,25 @@ fn members(calc: &mut Interpreter, args: &Arguments, set: &Value) -> Result<Rc<I
 }
 
 /// The arguments, or the items of one list.
-fn sets(calc: &mut Interpreter, args: &Arguments) -> Result<Vec<Rc<Items>>> {
-    if let [Value::Set(only)] = args.all() {
-        return Ok(vec![only.clone()]);
+fn sets(calc: &mut Interpreter, args: &Arguments) -> Result<SmallVec<[Rc<Items>; 4]>> {
+    let mut sets = SmallVec::new();
+    let mut add = |calc: &mut Interpreter, set: &Value| members(calc, args, set).map(|members| sets.push(members));
+    if let [Value::Set(_)] | [_, _, ..] = args.all() {
+        args.all().iter().try_for_each(|set| add(calc, set))?;
+    } else {
+        args.spread(calc)?.iter().try_for_each(|set| add(calc, set))?;
     }
-    args.spread(calc)?.iter().map(|set| members(calc, args, set)).collect()
+    Ok(sets)
 }
 
 /// The members that are, or are not, in `other`.
 fn sifted(calc: &mut Interpreter, members: &[Value], other: &[Value], inside: bool) -> Result<Rc<Items>> {
     calc.budget().reserve_items::<Value>(members.len())?;
-    let mut kept = Vec::new();
+    let mut kept = calc.buffer();
     for member in members {
-        kept.extend((calc.is_member(member, other)? == inside).then(|| member.clone()));
+        if calc.is_member(member, other)? == inside {
+            kept.push(member.copied());
+        }
     }
-    Ok(Items::new(kept))
+    Ok(calc.items_of(kept))
 }

@@ -171,10 +171,7 @@ fn census(calc: &mut Interpreter, args: &Arguments, class: Class) -> Result<Valu
 
 fn numbers(calc: &mut Interpreter, graph: &Graph, places: impl ExactSizeIterator<Item = usize>) -> Result<Value> {
     calc.budget().reserve_items::<Value>(places.len() + 4)?;
-    calc.new_list(places.len(), |_, list| {
-        list.extend(places.map(|place| Value::from(graph.numbers()[place])));
-        Ok(())
-    })
+    Ok(calc.new_list(places.map(|place| Value::from(graph.numbers()[place]))))
 }
 
 fn neighbours(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {

@@ -32,14 +32,10 @@ pub static BUILTINS: &[Builtin] = &[
         ("Cells(Grid(\"x.\",\".x\"),\"x\")", "[[1,1],[2,2]]"),
         |calc, args| {
             let (grid, letters) = (walked(calc, args)?, args.text(calc, 1)?);
-            calc.new_list(8, |calc, cells| {
+            calc.fill_list(8, |calc, cells| {
                 grid.each_holding(letters, |(row, column)| {
                     calc.budget().step()?;
-                    let cell = calc.new_list(2, |_, cell| {
-                        cell.push(Value::Integer(row as i64 + 1));
-                        cell.push(Value::Integer(column as i64 + 1));
-                        Result::Ok(())
-                    })?;
+                    let cell = calc.new_list([row, column].into_iter().map(|place| Value::Integer(place as i64 + 1)));
                     Ok(calc.budget().push(cells, cell)?)
                 })
             })
@@ -77,7 +73,7 @@ pub static BUILTINS: &[Builtin] = &[
             }
             let (grid, walls) = (walked(calc, args)?, args.text(calc, 1)?);
             let diagonals = args.get(2).map_or(Ok(false), |diagonals| calc.boolean(diagonals, args.parameter(2)))?;
-            Ok(calc.new_list(3, |calc, parts| {
+            Ok(calc.fill_list(4, |calc, parts| {
                 grid.components(
                     walls,
                     diagonals,

@@ -2,14 +2,12 @@
 
 use super::{builtin, taking, with};
 use crate::compile::Effect;
-use crate::eval::{Arguments, Builtin, Interpreter, Takes};
+use crate::eval::{Arguments, Builtin, Interpreter, Takes, are_integers, sort_integers};
 use crate::limits::{Halt, try_sort, with_stack};
-use crate::value::Kind;
-use crate::value::List;
-use crate::value::Value;
-use crate::value::{Error, Result, fail};
+use crate::value::{Error, Kind, List, Result, Value, fail};
 use hashbrown::HashMap;
 use num_bigint::BigInt;
+use smallvec::SmallVec;
 use std::ops::Range;
 
 pub static BUILTINS: &[Builtin] = &[
@@ -38,13 +36,6 @@ pub static BUILTINS: &[Builtin] = &[
             Ok(Value::from(match (&args[0], &args[1]) {
                 (Value::Text(text), _) => text.as_str().contains(args.text(calc, 1)?.as_str()),
                 (Value::Set(members), member) => calc.is_member(member, members)?,
-                (Value::List(list), &Value::Integer(wanted))
-                    if let items = list.peek()
-                        && items.is_plain() =>
-                {
-                    calc.budget().charge(items.len() / 8);
-                    items.iter().any(|item| matches!(*item, Value::Integer(n) if n == wanted))
-                }
                 _ => index_of(calc, args)? > 0,
             }))
         },
@@ -123,7 +114,7 @@ pub static BUILTINS: &[Builtin] = &[
             ("L := [1]; M := Clone(L); Add(M,2); L", "[1]"),
             |calc, args| match &args[0] {
                 Value::Enumeration(enumeration) => Ok(Value::List(List::sharing(enumeration.items(calc.budget())?))),
-                value => Ok(value.snapshot(calc.budget())?),
+                value => Ok(calc.snapshot(value)?),
             },
         ),
     ),
@@ -151,7 +142,7 @@ pub static BUILTINS: &[Builtin] = &[
                     }
                     let items = args.full_items(calc, 0)?;
                     calc.budget().reserve_items::<Value>(items.len())?;
-                    Ok(Value::list(items.iter().rev().cloned()))
+                    Ok(calc.new_list(items.iter().rev().map(Value::copied)))
                 },
             ),
         ),
@@ -166,7 +157,7 @@ pub static BUILTINS: &[Builtin] = &[
                 let items = args.items(calc, 0)?;
                 let range = stretch(calc, args, items.len())?;
                 calc.budget().reserve_items::<Value>(range.len())?;
-                Ok(Value::list(items[range].iter().cloned()))
+                Ok(calc.new_list(items[range].iter().map(Value::copied)))
             },
         ),
     ),
@@ -179,12 +170,16 @@ pub static BUILTINS: &[Builtin] = &[
                 "A new list of the items of each list in turn.",
                 ("Concat([1],[2,3])", "[1,2,3]"),
                 |calc, args| {
-                    let lists = (0..args.len()).map(|index| args.items(calc, index)).collect::<Result<Vec<_>>>()?;
+                    let mut lists = SmallVec::<[_; 4]>::new();
+                    for index in 0..args.len() {
+                        lists.push(args.items(calc, index)?);
+                    }
                     let length = lists.iter().map(|items| items.len()).sum();
                     calc.budget().reserve_items::<Value>(length)?;
-                    let mut values = Vec::with_capacity(length);
-                    lists.iter().for_each(|items| values.extend_from_slice(items));
-                    Ok(Value::list(values))
+                    calc.fill_list(length, |_, values| {
+                        lists.iter().for_each(|items| values.extend(items.iter().map(Value::copied)));
+                        Ok(())
+                    })
                 },
             ),
         ),
@@ -212,7 +207,8 @@ pub static BUILTINS: &[Builtin] = &[
 
 fn extend(calc: &mut Interpreter, args: &Arguments, added: &[Value]) -> Result<Value> {
     let list = args.list(calc, 0)?;
-    calc.change_list(list, added, added.len(), |values| values.extend_from_slice(added)).map(|()| Value::Nothing)
+    calc.change_list(list, added, added.len(), |values| values.extend(added.iter().map(Value::copied)))
+        .map(|()| Value::Nothing)
 }
 
 /// The places that the second and third arguments span. The span may be empty.
@@ -233,10 +229,9 @@ fn out_of_range<T>(first: usize, last: usize, kind: Kind, length: usize) -> Resu
 
 fn sort(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     let list = args.list(calc, 0)?;
-    let integer = |item: &Value| if let Value::Integer(n) = *item { Some(n) } else { None };
-    if args.len() == 1 && list.peek().len() < 1 << 20 && list.peek().iter().all(|item| integer(item).is_some()) {
+    if args.len() == 1 && are_integers(&list.peek()) {
         calc.budget().steps(list.peek().len())?;
-        return calc.change_list(list, &[], 0, |values| values.sort_unstable_by_key(integer)).map(|()| Value::Nothing);
+        return calc.change_list(list, &[], 0, |values| sort_integers(values)).map(|()| Value::Nothing);
     }
     let items = args.full_items(calc, 0)?;
     calc.budget().reserve_items::<[Value; 2]>(items.len())?;
@@ -290,30 +285,54 @@ impl Classes {
 }
 
 fn distinct(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
-    let (mut kept, mut classes) = (Vec::new(), Classes::default());
-    for item in args.full_items(calc, 0)?.iter() {
-        if classes.number(calc, item)? == kept.len() {
-            calc.budget().push(&mut kept, item.clone())?;
+    let (items, mut kept, mut classes) = (args.full_items(calc, 0)?, calc.buffer(), Classes::default());
+    // To compare so few with each other costs less than to hash them.
+    let are_few = items.is_plain() && items.len() <= 16;
+    for item in items.iter() {
+        let is_new = if are_few {
+            !kept.iter().any(|other| other.same(item))
+        } else {
+            classes.number(calc, item)? == kept.len()
+        };
+        if is_new {
+            calc.budget().push(&mut kept, item.copied())?;
         }
     }
-    Ok(Value::list(kept))
+    Ok(calc.listed(kept))
 }
 
 /// With each position in it turned into its value, as `==` takes it.
 pub(super) fn by_value(calc: &mut Interpreter, value: &Value) -> Result<Value> {
     calc.budget().step()?;
-    if !matches!(value, Value::List(_) | Value::Enumeration(_)) {
-        return calc.position_value(value);
+    match value {
+        Value::List(list) if list.peek().is_plain() => return Ok(calc.snapshot(value)?),
+        Value::List(_) | Value::Enumeration(_) => {}
+        _ => return calc.position_value(value),
     }
     let items = calc.items(value, "")?;
     with_stack(|| items.iter().map(|item| by_value(calc, item)).collect::<Result<Vec<_>>>()).map(Value::list)
 }
 
 /// Where the first argument has an item equal to the second, or 0.
+#[inline(always)]
 pub(super) fn index_of(calc: &mut Interpreter, args: &Arguments) -> Result<usize> {
+    let (Value::List(list), wanted) = (&args[0], &args[1]) else { return any_index_of(calc, args) };
+    let items = list.peek();
+    let place = match *wanted {
+        _ if !items.is_plain() || !wanted.is_plain() => None,
+        Value::Integer(n) => Some(items.iter().position(|item| matches!(*item, Value::Integer(m) if m == n))),
+        _ => Some(items.iter().position(|item| item.same(wanted))),
+    };
+    calc.budget().charge(items.len() / 8);
+    drop(items);
+    place.map_or_else(|| any_index_of(calc, args), |place| Ok(place.map_or(0, |place| place + 1)))
+}
+
+#[inline(never)]
+fn any_index_of(calc: &mut Interpreter, args: &Arguments) -> Result<usize> {
     let mut found = 0;
     calc.each_item(&args[0], args.parameter(0), |calc, index, item| {
-        found = if calc.equal(&item, &args[1])? { index } else { 0 };
+        found = if calc.equal(item, &args[1])? { index } else { 0 };
         Ok(found == 0)
     })?;
     Ok(found)

@@ -165,8 +165,7 @@ fn small_modulo(x: i64, m: i64) -> Option<i64> {
 
 fn sum(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     args.with_spread(calc, |calc, terms| {
-        calc.budget().charge(terms.len());
-        known_sum(calc, terms).map_or_else(|| any_sum(calc, terms), Ok)
+        known_sum(calc, terms).inspect(|_| calc.budget().charge(terms.len())).map_or_else(|| any_sum(calc, terms), Ok)
     })
 }
 

@@ -3,10 +3,12 @@
 use super::lists::{Classes, by_value, index_of};
 use super::{builtin, taking, with};
 use crate::compile::Effect;
-use crate::eval::{Arguments, Builtin, Interpreter, Takes};
+use crate::eval::{Arguments, Builtin, Interpreter, Takes, are_integers, sort_integers};
 use crate::limits::try_sort;
 use crate::value::{Cause, Result, Table, Value, counted, fail};
+use smallvec::SmallVec;
 use std::cmp::Ordering;
+use std::fmt::from_fn;
 
 const fn searching(builtin: Builtin) -> Builtin {
     taking(Takes::Stream, with(Effect::Calls, builtin))
@@ -35,7 +37,7 @@ pub static BUILTINS: &[Builtin] = &[
         "Filter(L, f)",
         "A new list of the items for which f holds.",
         ("Filter(1..10, IsPrime)", "[2,3,5,7]"),
-        |calc, args| matching(calc, args, true, usize::MAX, true).map(|found| Value::list(found.items)),
+        |calc, args| matching(calc, args, true, usize::MAX, true).map(|found| calc.listed(found.items)),
     )),
     searching(builtin(
         "Find(L, f, [k])",
@@ -43,7 +45,7 @@ pub static BUILTINS: &[Builtin] = &[
         ("Find(Words(\"LR\",3), s -> Clobber(s) == ^)", "[\"LLR\"]"),
         |calc, args| {
             let most = if args.len() > 2 { args.count(calc, 2, 0)? } else { 1 };
-            matching(calc, args, true, most, true).map(|found| Value::list(found.items))
+            matching(calc, args, true, most, true).map(|found| calc.listed(found.items))
         },
     )),
     searching(builtin(
@@ -80,7 +82,7 @@ pub static BUILTINS: &[Builtin] = &[
         |calc, args| {
             let (mut classes, mut rows) = (Classes::default(), Vec::<(Value, usize)>::new());
             calc.each_item(&args[0], args.parameter(0), |calc, _, item| {
-                match rows.get_mut(classes.number(calc, &item)?) {
+                match rows.get_mut(classes.number(calc, item)?) {
                     Some(row) => row.1 += 1,
                     None => calc.budget().push(&mut rows, (item.snapshot(calc.budget())?, 1))?,
                 }
@@ -107,7 +109,7 @@ fn search<F: Findings>(
     calc: &mut Interpreter,
     args: &Arguments,
     findings: &mut F,
-    mut visit: impl FnMut(&mut Interpreter, &mut F, Value, Value) -> Result<bool>,
+    mut visit: impl FnMut(&mut Interpreter, &mut F, &Value, &Value) -> Result<bool>,
 ) -> Result<()> {
     if args.get(1).is_some_and(|f| !f.is_callable()) {
         return args.wrong(calc, 1, "a function");
@@ -123,9 +125,11 @@ fn search<F: Findings>(
                 found.unwrap_or_default()
             ));
         }
-        let result = args.get(1).map_or_else(|| Ok(item.clone()), |f| calc.apply(f, &[&item]))?;
+        let result = args.get(1).map(|f| calc.apply(f, &[item])).transpose()?;
         searched += 1;
-        visit(calc, findings, item, result)
+        let goes_on = visit(calc, findings, item, result.as_ref().unwrap_or(item));
+        calc.release(result.unwrap_or_default());
+        goes_on
     });
     if leads {
         calc.budget().release_heading();
@@ -141,7 +145,6 @@ fn search<F: Findings>(
     })
 }
 
-#[derive(Default)]
 struct Matches {
     count: usize,
     items: Vec<Value>,
@@ -158,13 +161,13 @@ impl Findings for Matches {
 
 /// Up to `most` items for which the condition is `wanted`.
 fn matching(calc: &mut Interpreter, args: &Arguments, wanted: bool, most: usize, keeps: bool) -> Result<Matches> {
-    let mut matches = Matches::default();
+    let mut matches = Matches { count: 0, items: if keeps { calc.buffer() } else { Vec::new() } };
     if most > 0 {
         search(calc, args, &mut matches, |calc, matches, item, truth| {
             let role = if args.len() > 1 { "the result of f" } else { "each item" };
-            if calc.boolean(&truth, format_args!("{role} in {}", args.builtin.signature))? == wanted {
+            if calc.boolean(truth, from_fn(|out| write!(out, "{role} in {}", args.builtin.signature)))? == wanted {
                 matches.count += 1;
-                keeps.then(|| calc.budget().push(&mut matches.items, item)).transpose()?;
+                keeps.then(|| calc.budget().push(&mut matches.items, item.copied())).transpose()?;
             }
             Ok(matches.count < most)
         })?;
@@ -184,17 +187,20 @@ impl Findings for Leaders {
 fn extreme(calc: &mut Interpreter, args: &Arguments, wanted: Ordering) -> Result<Value> {
     let mut leaders = Leaders(Vec::new());
     search(calc, args, &mut leaders, |calc, Leaders(leaders), item, key| {
-        let (key, mut unbeaten) = (by_value(calc, &key)?, Vec::new());
+        let (key, mut unbeaten) = (by_value(calc, key)?, Vec::new());
         calc.compare_keys(&key, &key)?;
         for leader in leaders.iter() {
             match calc.compare_keys(&key, &leader[1])? {
                 None => unbeaten.push(leader.clone()),
-                Some(order) if order != wanted => return Ok(true),
+                Some(order) if order != wanted => {
+                    calc.release(key);
+                    return Ok(true);
+                }
                 Some(_) => {}
             }
         }
-        unbeaten.push([item, key]);
-        *leaders = unbeaten;
+        leaders.clear();
+        leaders.extend(unbeaten.into_iter().chain([[item.copied(), key]]));
         Ok(true)
     })?;
     let name = args.builtin.name();
@@ -210,12 +216,20 @@ fn extreme(calc: &mut Interpreter, args: &Arguments, wanted: Ordering) -> Result
 fn sorted(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     let items = args.full_items(calc, 0)?;
     calc.budget().reserve_items::<[Value; 3]>(items.len())?;
-    let key = |item: &Value| {
-        let key = args.get(1).map_or_else(|| Ok(item.clone()), |f| calc.apply(f, &[item]))?;
-        by_value(calc, &key)
-    };
-    let keys = items.iter().map(key).collect::<Result<Vec<_>>>()?;
-    let (mut places, mut is_confused) = (Vec::from_iter(0..items.len()), false);
+    if args.len() == 1 && are_integers(&items) {
+        return calc.fill_list(items.len(), |_, values| {
+            values.extend(items.iter().map(Value::copied));
+            sort_integers(values);
+            Ok(())
+        });
+    }
+    let mut keys = calc.buffer();
+    for item in items.iter() {
+        let key = args.get(1).map_or_else(|| Ok(item.copied()), |f| calc.apply(f, &[item]))?;
+        keys.push(by_value(calc, &key)?);
+        calc.release(key);
+    }
+    let (mut places, mut is_confused) = (SmallVec::<[_; 16]>::from_iter(0..items.len()), false);
     try_sort(&mut places, &mut |&a, &b| {
         calc.budget().step()?;
         calc.compare_keys(&keys[a], &keys[b])
@@ -226,5 +240,6 @@ fn sorted(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
         places.sort_unstable();
         try_sort(&mut places, &mut |&a, &b| calc.total_order(&keys[a], &keys[b]).map(Ordering::is_lt))?;
     }
-    Ok(Value::list(places.into_iter().map(|place| items[place].clone())))
+    calc.recycle_values(keys);
+    Ok(calc.new_list(places.iter().map(|&place| items[place].copied())))
 }

@@ -14,7 +14,7 @@ pub static BUILTINS: &[Builtin] = &[
         "String(x)",
         "The text that x prints as. A string stays as it is.",
         ("String({2|1})", "\"{2|1}\""),
-        |calc, args| calc.as_text(&args[0]).map(Value::text),
+        |calc, args| calc.as_text(&args[0]).map(|text| calc.string(&text)),
     ),
     builtin("Substring(s, i, j)", "Letters i to j of s.", ("Substring(\"toads\",2,4)", "\"oad\""), |calc, args| {
         let text = args.text(calc, 0)?;
@@ -35,7 +35,7 @@ pub static BUILTINS: &[Builtin] = &[
             calc.budget().reserve(
                 text.matches(old).count().saturating_mul(new.len()).saturating_add(text.len()).saturating_mul(2),
             )?;
-            Ok(Value::text(text.replace(old, new)))
+            Ok(calc.string(&text.replace(old, new)))
         },
     ),
     with(
@@ -44,15 +44,7 @@ pub static BUILTINS: &[Builtin] = &[
             "Split(s, separator)",
             "The pieces of s between the separators. The separator \"\" gives the letters.",
             ("Split(\"a|b\",\"|\")", "[\"a\",\"b\"]"),
-            |calc, args| {
-                let (text, separator, mut pieces) =
-                    (args.text(calc, 0)?.as_str(), args.text(calc, 1)?.as_str(), Vec::new());
-                for piece in text.split(separator).filter(|piece| !piece.is_empty() || !separator.is_empty()) {
-                    calc.budget().step()?;
-                    calc.budget().push(&mut pieces, Value::text(piece))?;
-                }
-                Ok(Value::list(pieces))
-            },
+            split,
         ),
     ),
     builtin(
@@ -60,15 +52,11 @@ pub static BUILTINS: &[Builtin] = &[
         "The items of L as one string, with the separator between them.",
         ("Join([\"a\",1/2], \"|\")", "\"a|1/2\""),
         |calc, args| {
-            let (separator, mut text) = (
-                if args.len() > 1 { args.text(calc, 1).map(|_| args[1].clone())? } else { Value::text("") },
-                String::new(),
-            );
+            let separator = args.get(1).map(|separator| args.text(calc, 1).map(|_| separator)).transpose()?;
+            let mut text = String::with_capacity(64);
             for (place, item) in args.full_items(calc, 0)?.iter().enumerate() {
-                [&separator, item]
-                    .into_iter()
-                    .skip(usize::from(place == 0))
-                    .try_for_each(|piece| calc.push_text(&mut text, piece))?;
+                separator.filter(|_| place > 0).map(|separator| calc.push_text(&mut text, separator)).transpose()?;
+                calc.push_text(&mut text, item)?;
             }
             calc.budget().reserve(text.len())?;
             Ok(calc.string(&text))
@@ -151,20 +139,34 @@ fn rewrites(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
     if old.is_empty() {
         return args.wrong(calc, 1, "at least one letter");
     }
-    calc.new_list(2, |calc, results| {
-        let mut rewritten = smallstr::SmallString::<[u8; 64]>::new();
-        for (start, _) in text.char_indices() {
-            calc.budget().steps(1 + old.len() / 64)?;
-            if let Some(rest) = text[start..].strip_prefix(old) {
-                calc.budget().reserve(2 * (text.len() + new.len()))?;
-                rewritten.clear();
-                [&text[..start], new, rest].into_iter().for_each(|piece| rewritten.push_str(piece));
-                let result = calc.string(&rewritten);
-                calc.budget().push(results, result)?;
-            }
+    let mut results = calc.buffer();
+    for (start, _) in text.char_indices() {
+        calc.budget().steps(1 + old.len() / 64)?;
+        if text.as_bytes()[start] == old.as_bytes()[0]
+            && let Some(rest) = text[start..].strip_prefix(old)
+        {
+            calc.budget().reserve(2 * (text.len() + new.len()))?;
+            let result = calc.new_text([&text[..start], new, rest]);
+            calc.budget().push(&mut results, result)?;
         }
-        Ok(())
-    })
+    }
+    Ok(calc.listed(results))
+}
+
+fn split(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
+    let (text, separator, mut pieces) = (args.text(calc, 0)?.as_str(), args.text(calc, 1)?, calc.buffer());
+    let mut add = |piece: &str| {
+        calc.budget().steps(1 + piece.len() / 64)?;
+        let piece = calc.string(piece);
+        calc.budget().push(&mut pieces, piece)
+    };
+    // A search for a string takes long to set up.
+    match (separator.as_str(), separator.sole_letter()) {
+        ("", _) => text.split_inclusive(|_| true).try_for_each(&mut add),
+        (_, Some(letter)) => text.split([letter]).try_for_each(&mut add),
+        (separator, None) => text.split(separator).try_for_each(&mut add),
+    }?;
+    Ok(calc.listed(pieces))
 }
 
 fn create_table(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {

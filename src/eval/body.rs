@@ -92,7 +92,7 @@ impl Interpreter {
     #[inline(never)]
     fn large_frame(&mut self, slots: usize) -> Run<Vec<Value>> {
         self.attempt(|this| this.budget().reserve_items::<Value>(slots))?;
-        let mut frame = self.spares.values.pop().unwrap_or_default();
+        let mut frame = self.buffer();
         frame.resize_with(slots, Value::default);
         Ok(frame)
     }

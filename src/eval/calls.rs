@@ -194,30 +194,28 @@ impl Interpreter {
         let slot = memo_slot.get().unwrap_or_else(|| self.globals.hidden_slot(&closure.form));
         memo_slot.set(Some(slot));
         self.attempt(|this| this.note_read(slot))?;
-        let text = name.map_or("proc", |name| &self.globals[name].name.text);
-        if *self.globals[slot].name.text != *text {
-            self.globals[slot].name = Rc::new(Name { slot, text: text.into() });
-        }
         // What it captured is part of what its values are remembered by.
         let joined = (!closure.captures.is_empty())
             .then(|| Vec::from_iter(arguments.iter().copied().chain(closure.captures.iter())));
         self.remembered(slot, joined.as_deref().unwrap_or(arguments), |this| {
+            let text = name.map_or("proc", |name| &this.globals[name].name.text);
+            if *this.globals[slot].name.text != *text {
+                this.globals[slot].name = Rc::new(Name { slot, text: text.into() });
+            }
             this.run_on_copies(closure, arguments, Mode::Value)
         })
     }
 
     pub(super) fn run_on_copies(&mut self, closure: &Closure, arguments: &[&Value], mode: Mode) -> Run<Value> {
-        let copy = |this: &mut Self| {
-            arguments
-                .iter()
-                .copied()
-                .chain(closure.captures.iter())
-                .map(|value| value.snapshot(this.budget()))
-                .collect()
-        };
-        let copies: Vec<Value> = self.attempt::<_, crate::limits::Halt>(copy)?;
+        let mut copies = self.buffer();
+        for value in arguments.iter().copied().chain(closure.captures.iter()) {
+            copies.push(self.attempt(|this| this.snapshot(value))?);
+        }
         let (arguments, captures) = copies.split_at(arguments.len());
-        self.run_closure(Body::of(closure), captures, &smallvec::SmallVec::<[_; 4]>::from_iter(arguments), mode)
+        let result =
+            self.run_closure(Body::of(closure), captures, &smallvec::SmallVec::<[_; 4]>::from_iter(arguments), mode);
+        self.recycle_values(copies);
+        result
     }
 
     /// The base case or the rule that fits a call.
@@ -256,7 +254,7 @@ impl Interpreter {
         self.attempt(|this| {
             if has_lists && this.reach_of_name(slot)?.may_touch_arguments() {
                 for local in frame.iter_mut().filter(|local| local.is_changeable()) {
-                    *local = local.snapshot(this.budget())?;
+                    *local = this.snapshot(local)?;
                 }
             }
             Limited::Ok(())

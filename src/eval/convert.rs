@@ -167,23 +167,26 @@ impl Interpreter {
     }
 
     /// Gives `visit` each item that is no hole, with its index, until it gives false. An enumeration is never held whole.
+    #[inline(always)]
     pub fn each_item(
         &mut self,
         value: &Value,
         role: impl Display,
-        mut visit: impl FnMut(&mut Self, usize, Value) -> Result<bool>,
+        mut visit: impl FnMut(&mut Self, usize, &Value) -> Result<bool>,
     ) -> Result<()> {
         let (mut stream, items) = match value {
-            Value::Enumeration(enumeration) => (Some(enumeration.stream(self.budget())?), Rc::default()),
-            _ => (None, self.items(value, role)?),
+            Value::Enumeration(enumeration) => (Some(enumeration.stream(self.budget())?), None),
+            _ => (None, Some(self.items(value, role)?)),
         };
+        let (items, mut made) = (items.as_deref().map_or(&[][..], |items| items), None);
         for place in 0.. {
             self.budget().step()?;
-            let item =
-                stream.as_mut().map_or_else(|| Ok(items.get(place).cloned()), |stream| stream.next(self.budget()))?;
-            match item {
+            if let Some(stream) = &mut stream {
+                made = stream.next(self.budget())?;
+            }
+            match items.get(place).or(made.as_ref()) {
                 Some(Value::Nothing) => {}
-                Some(item) if visit(self, place + 1, item.copied())? => {}
+                Some(item) if visit(self, place + 1, item)? => {}
                 _ => break,
             }
         }

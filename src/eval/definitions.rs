@@ -130,9 +130,8 @@ impl Interpreter {
         }
         let Some(slot) = slot else { return Ok(Some(Value::list([]))) };
         self.note_read(slot)?;
-        let names = |slot| self.globals[slot].name.clone();
         let found = if computed {
-            self.globals[slot].memo.entries(&self.keys, &names, self.budget())?
+            self.reading(|reader, globals| globals[slot].memo.entries(reader))?
         } else {
             self.base_cases(slot)
         };

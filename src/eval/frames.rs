@@ -1,7 +1,8 @@
 //! The calls that are running: remembering their results, and noticing cycles and runaway recursion.
 
 use super::Interpreter;
-use super::memo::{Key, immediate_value};
+use super::globals::Globals;
+use super::memo::{Key, Reader, immediate_value};
 use super::unwind::{Reason, Run, Unwind};
 use crate::limits::{Halt, Limited};
 use crate::syntax::abridged;
@@ -94,9 +95,17 @@ impl Interpreter {
     }
 
     fn frame_text(&mut self, index: usize) -> String {
-        let (frame, names) = (&self.frames[index], |slot| self.globals[slot].name.clone());
-        let arguments = self.keys.read_all(&mut self.key_of(frame), frame.arity as usize, &names, self.budget());
-        self.call_text(&names(frame.slot), &arguments.unwrap_or_else(|_| vec![Value::report("…")]))
+        let Frame { slot, arity, ref key, .. } = self.frames[index];
+        let key = key.start as usize..key.end as usize;
+        let arguments = self.reading(|reader, _| reader.read_all(&mut &reader.keys.stack[key], arity as usize));
+        self.call_text(&self.globals[slot].name.clone(), &arguments.unwrap_or_else(|_| vec![Value::report("…")]))
+    }
+
+    #[inline(always)]
+    pub(super) fn reading<T>(&mut self, read: impl FnOnce(&mut Reader, &Globals) -> T) -> T {
+        let Interpreter { keys, spares, globals, tables, .. } = self;
+        let (names, budget) = (&|slot| globals[slot].name.clone(), &tables.theory.kernel.budget);
+        read(&mut Reader { keys, spares, names, budget }, globals)
     }
 
     /// The last frame repeats frame `first`.
@@ -145,9 +154,7 @@ impl Interpreter {
 
     #[inline(never)]
     fn recalled_compound(&mut self, slot: u32, word: u64) -> Run<Value> {
-        self.attempt(|this| {
-            this.globals[slot].memo.value(word, &this.keys, &|slot| this.globals[slot].name.clone(), this.budget())
-        })
+        self.attempt(|this| this.reading(|reader, globals| globals[slot].memo.value(word, reader)))
     }
 
     /// The remembered value of a call, if it has one.
@@ -201,7 +208,7 @@ impl Interpreter {
             }
             match &value {
                 Value::List(list) if !list.is_shared() && !list.peek().is_nested() => Ok(value),
-                _ if value.is_changeable() => value.snapshot(budget),
+                _ if value.is_changeable() => this.snapshot(&value),
                 _ => Ok(value),
             }
         })

@@ -37,6 +37,7 @@ pub use globals::Binding;
 pub use host::{Channel, Host, Input, Script, Wanted};
 pub use misere::MisereMoves;
 pub use operators::holds;
+pub use order::{are_integers, sort_integers};
 pub use statement::Diagnostic;
 
 use crate::kernel::Kernel;

@@ -83,13 +83,22 @@ impl Interpreter {
         Ok(Prose { text: self.as_text(value)?, setting })
     }
 
+    #[inline]
     pub fn push_text(&mut self, text: &mut String, value: &Value) -> Result<()> {
         let printed;
-        let more = if let Value::Text(more) = value {
-            more.as_str()
-        } else {
-            printed = self.printer().document(value, Format::Text)?;
-            &printed
+        let more = match value {
+            Value::Text(more) if let Some(letter) = more.sole_ascii_letter() => {
+                return Ok(self.budget().room(text, 1).map(|()| text.push(letter))?);
+            }
+            Value::Text(more) => more.as_str(),
+            Value::Integer(n @ 0..) => {
+                printed = n.to_string();
+                &printed
+            }
+            _ => {
+                printed = self.printer().document(value, Format::Text)?;
+                &printed
+            }
         };
         self.budget().room(text, more.len())?;
         self.budget().steps(more.len() / 64)?;
@@ -168,6 +177,8 @@ impl Interpreter {
     fn compare_any(&mut self, a: &Value, b: &Value) -> Result<Option<Ordering>> {
         if let Some((g, h)) = a.small_game().zip(b.small_game()) {
             return Ok(self.kernel().compare(g, h)?);
+        } else if let (Value::Text(a), Value::Text(b)) = (a, b) {
+            return Ok(Some(a.as_str().cmp(b.as_str())));
         } else if a.is_misere() || b.is_misere() {
             return self.compare_misere([a, b], None);
         }
@@ -178,9 +189,6 @@ impl Interpreter {
             }
         }
         let (a, b) = (self.position_value(a)?, self.position_value(b)?);
-        if let (Value::Text(a), Value::Text(b)) = (&a, &b) {
-            return Ok(Some(a.as_str().cmp(b.as_str())));
-        }
         if a.is_number() && b.is_number() {
             let difference = self.add(&a, Side::Right, &b)?;
             return Ok(difference.as_rational().map(|x| x.numer().cmp(&Zero::zero())));
@@ -203,6 +211,14 @@ impl Interpreter {
     fn equal_any(&mut self, a: &Value, b: &Value) -> Result<bool> {
         match (a, b) {
             (Value::Nothing, _) | (_, Value::Nothing) => self.wrong(&Value::Nothing, "what is compared", "a value"),
+            (Value::List(a), Value::List(b))
+                if let (a, b) = (a.peek(), b.peek())
+                    && a.is_plain()
+                    && b.is_plain() =>
+            {
+                self.budget().steps(1 + a.len() / 8)?;
+                Ok(Value::all_same(&a, &b))
+            }
             _ => self.equal_within(a, b),
         }
     }
@@ -260,12 +276,24 @@ impl Interpreter {
         ))
     }
 
-    /// `L[i]`, if that is plainly an item of a list.
+    /// `L[i]`, if that is plainly an item of a list or a letter of a string.
     #[inline(always)]
-    pub(super) fn known_item(container: &Value, place: usize) -> Option<Value> {
-        let Value::List(list) = container else { return None };
-        match *list.peek().get(place)? {
-            Value::Integer(n) => Some(Value::Integer(n)),
+    pub(super) fn known_item(&self, container: &Value, place: usize) -> Option<Value> {
+        let list = match container {
+            Value::List(list) => list,
+            Value::Text(text) => return self.known_letter(Some(text.ascii_letter(place)?)).cloned().map(Value::Text),
+            _ => return None,
+        };
+        let items = list.peek();
+        if let Value::Integer(n) = *items.get(place)? {
+            return Some(Value::Integer(n));
+        }
+        // Or the test above would be folded into a jump through a table.
+        std::hint::cold_path();
+        match items[place] {
+            Value::False => Some(Value::False),
+            Value::True => Some(Value::True),
+            Value::Text(ref text) => Some(Value::Text(text.clone())),
             Value::Game(g) => Some(Value::Game(g)),
             Value::List(ref inner) => Some(Value::List(inner.clone())),
             _ => None,
@@ -299,7 +327,7 @@ impl Interpreter {
         indices.iter().try_fold(container.clone(), |container, index| {
             let place = if let Value::Integer(n) = **index { usize::try_from(n).ok() } else { None };
             place
-                .and_then(|place| Self::known_item(&container, place.checked_sub(1)?))
+                .and_then(|place| self.known_item(&container, place.checked_sub(1)?))
                 .map_or_else(|| self.item(&container, index), Ok)
         })
     }
@@ -317,7 +345,7 @@ impl Interpreter {
             }
             Value::Text(text) => self
                 .place(index, 1, text.letter_count(), container)
-                .map(|place| self.string(text.slice(place..place + 1))),
+                .map(|place| self.letter(text.slice(place..place + 1).chars().next())),
             Value::Table(table) => {
                 let rows = table.rows.items();
                 let place = self.place(index, 1, rows.len(), container)?;

@@ -2,8 +2,39 @@
 
 use super::Interpreter;
 use crate::limits::{try_sort, with_stack};
-use crate::value::{Items, Kind, Position, Result, Value};
+use crate::value::{Kind, Position, Result, Value};
 use std::cmp::Ordering;
+
+/// Work on no more items than this need not count its steps.
+const FEW_ITEMS: usize = 32;
+
+/// The order of two small integers, or of two short lists in which those decide.
+#[inline(always)]
+fn order_of_integers(a: &Value, b: &Value) -> Option<Ordering> {
+    let (a, b) = match (a, b) {
+        (Value::Integer(a), Value::Integer(b)) => return Some(a.cmp(b)),
+        (Value::List(a), Value::List(b)) => (a.peek(), b.peek()),
+        _ => return None,
+    };
+    for pair in a.iter().zip(b.iter()).take(FEW_ITEMS) {
+        let (Value::Integer(a), Value::Integer(b)) = pair else { return None };
+        if a != b {
+            return Some(a.cmp(b));
+        }
+    }
+    (a.len() <= FEW_ITEMS).then(|| a.len().cmp(&b.len()))
+}
+
+/// Whether these are all small integers, and few enough to be sorted with no look at the limits.
+#[inline(always)]
+pub fn are_integers(values: &[Value]) -> bool {
+    values.len() < 1 << 20 && values.iter().all(|value| matches!(value, Value::Integer(_)))
+}
+
+/// They must pass [`are_integers`].
+pub fn sort_integers(values: &mut [Value]) {
+    values.sort_unstable_by_key(|value| if let Value::Integer(n) = *value { n } else { 0 });
+}
 
 impl Interpreter {
     /// The first difference between two lists, by `order`.
@@ -27,6 +58,7 @@ impl Interpreter {
     /// As [`Interpreter::compare`], but lists compare item by item, and false is less than true.
     pub fn compare_keys(&mut self, a: &Value, b: &Value) -> Result<Option<Ordering>> {
         match (a.kind(), b.kind()) {
+            _ if let Some(order) = order_of_integers(a, b) => Ok(Some(order)),
             (first, second) if first.is_listlike() && second.is_listlike() => {
                 self.item_by_item(a, b, Self::compare_keys)
             }
@@ -36,9 +68,9 @@ impl Interpreter {
     }
 
     /// An order that rests on the values alone, in which two are equal only if they are the same argument.
-    #[inline]
+    #[inline(always)]
     pub fn total_order(&mut self, a: &Value, b: &Value) -> Result<Ordering> {
-        if let (Value::Integer(a), Value::Integer(b)) = (a, b) { Ok(a.cmp(b)) } else { self.order_by_kind(a, b) }
+        order_of_integers(a, b).map_or_else(|| self.order_by_kind(a, b), Ok)
     }
 
     fn order_by_kind(&mut self, a: &Value, b: &Value) -> Result<Ordering> {
@@ -70,15 +102,26 @@ impl Interpreter {
         Ok(terms)
     }
 
-    /// The set of some values, which must share no list with anything.
-    pub fn set_of(&mut self, mut members: Vec<Value>) -> Result<Value> {
+    /// Puts values in the order of a set, with none twice.
+    pub fn sort_as_members(&mut self, members: &mut Vec<Value>) -> Result<()> {
         self.budget().reserve_items::<Value>(members.len())?;
-        try_sort(&mut members, &mut |a, b| self.total_order(a, b).map(Ordering::is_lt))?;
+        if are_integers(members) {
+            sort_integers(members);
+        } else {
+            try_sort(members, &mut |a, b| self.total_order(a, b).map(Ordering::is_lt))?;
+        }
         members.dedup_by(|a, b| a.same(b));
-        Ok(Value::Set(Items::new(members)))
+        Ok(())
     }
 
+    /// The set of what a buffer holds, which must share no list with anything.
+    pub fn set_of(&mut self, mut members: Vec<Value>) -> Result<Value> {
+        self.sort_as_members(&mut members).map(|()| Value::Set(self.items_of(members)))
+    }
+
+    #[inline]
     pub fn is_member(&mut self, value: &Value, mut members: &[Value]) -> Result<bool> {
+        self.budget().step()?;
         while let (before, [middle, after @ ..]) = members.split_at(members.len() / 2) {
             members = match self.total_order(value, middle)? {
                 Ordering::Equal => return Ok(true),

@@ -110,8 +110,14 @@ impl Interpreter {
     /// What one of a ruleset's functions gives for a state. It gets a copy, so it cannot change the state.
     #[inline(always)]
     fn consult(&mut self, ruleset: &Ruleset, role: Role, state: &Value) -> Result<Value> {
-        let copy = state.is_changeable().then(|| state.snapshot(self.budget())).transpose()?;
-        self.apply(&ruleset.functions[role as usize], &[copy.as_ref().unwrap_or(state)])
+        let function = &ruleset.functions[role as usize];
+        if state.is_changeable() { self.apply_to_copy(function, state) } else { self.apply(function, &[state]) }
+    }
+
+    #[inline(never)]
+    fn apply_to_copy(&mut self, function: &Value, state: &Value) -> Result<Value> {
+        let copy = self.snapshot(state)?;
+        self.apply(function, &[&copy]).inspect(|_| self.release(copy))
     }
 
     /// The states that a function lists, and the list, for [`Interpreter::release`].

@@ -1,23 +1,29 @@
-//! Buffers, and small lists, strings and grids, that are kept for use again, so that a loop need not allocate.
+//! Buffers, and small lists, sets, strings and grids, that are kept for use again, so that a loop need not allocate.
 
 use super::Interpreter;
 use crate::kernel::Game;
-use crate::limits::slot;
-use crate::value::{Grid, List, Text, Value};
+use crate::limits::{Limited, slot};
+use crate::value::{Grid, Items, List, Text, Value};
+use std::convert::Infallible;
 use std::rc::Rc;
 
 /// A buffer that grew past this is not kept, nor are more buffers than this.
-pub(super) const LARGEST_BUFFER: usize = 1 << 14;
+const LARGEST_BUFFER: usize = 1 << 14;
 const MOST_BUFFERS: usize = 256;
-const LONGEST_LIST: usize = 32;
-/// Of each kind.
-const MOST_SPARES: usize = 64;
-const STRING_BITS: u32 = 8;
+/// Lists are kept by their room, which is for at least 2, 4, 8, 16 or 32 items.
+const SIZES: usize = 5;
+const LONGEST_LIST: usize = 1 << SIZES;
+const LONGEST_TEXT: usize = 128;
+/// Of each kind and size. All the options of a position may be made before any is dropped.
+const MOST_SPARES: usize = 1 << 10;
+const STRING_BITS: u32 = 10;
 
 pub(super) struct Spares {
     pub values: Vec<Vec<Value>>,
     pub games: Vec<Vec<Game>>,
-    lists: Vec<List>,
+    lists: BySize<List>,
+    /// For sets, and for what closures capture.
+    items: BySize<Rc<Items>>,
     texts: Vec<Rc<Text>>,
     grids: Vec<Rc<Grid>>,
     /// The strings of no letter and of one ASCII letter.
@@ -28,9 +34,30 @@ pub(super) struct Spares {
 
 impl Default for Spares {
     fn default() -> Spares {
-        let (values, games, lists) = Default::default();
-        let (texts, grids) = (Vec::with_capacity(MOST_SPARES), Vec::with_capacity(MOST_SPARES));
-        Spares { values, games, lists, texts, grids, letters: [const { None }; _], strings: [const { None }; _] }
+        let (values, games, texts, grids) = Default::default();
+        let (lists, items) = (BySize(Default::default()), BySize(Default::default()));
+        Spares { values, games, lists, items, texts, grids, letters: [const { None }; _], strings: [const { None }; _] }
+    }
+}
+
+struct BySize<T>([Vec<T>; SIZES]);
+
+impl<T> BySize<T> {
+    /// An empty one with room for `length` items. It may be kept for long, so it gets little more than that.
+    #[inline(always)]
+    fn take(&mut self, length: usize, new: impl FnOnce(Vec<Value>) -> T) -> T {
+        let size = (length.saturating_sub(1) | 1).ilog2() as usize;
+        match self.0.get_mut(size).map(Vec::pop) {
+            Some(Some(spare)) => spare,
+            shelf => new(Vec::with_capacity(if shelf.is_some() { 2 << size } else { length })),
+        }
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, spare: T, room: usize) {
+        if (2..=LONGEST_LIST).contains(&room) {
+            keep(&mut self.0[room.ilog2() as usize - 1], spare);
+        }
     }
 }
 
@@ -42,15 +69,123 @@ pub(super) fn recycle<T>(spares: &mut Vec<Vec<T>>, buffer: Vec<T>) {
 }
 
 #[inline(always)]
-fn keep<T>(spares: &mut Vec<Rc<T>>, used: Rc<T>, is_small: impl FnOnce(&T) -> bool) {
-    if Rc::strong_count(&used) == 1 && spares.len() < spares.capacity() && is_small(&used) {
-        spares.push(used);
+fn keep<T>(spares: &mut Vec<T>, spare: T) {
+    #[cold]
+    #[inline(never)]
+    fn grow<T>(spares: &mut Vec<T>, spare: T) {
+        spares.extend((spares.len() < MOST_SPARES).then_some(spare));
+    }
+    if spares.len() < spares.capacity() { spares.push(spare) } else { grow(spares, spare) }
+}
+
+impl Spares {
+    #[inline(never)]
+    fn release(&mut self, value: Value) {
+        match value {
+            Value::List(list) if list.is_shared() => drop(list),
+            Value::List(list) => self.release_list(list),
+            Value::Text(text) if Rc::strong_count(&text) == 1 && text.room() <= LONGEST_TEXT => {
+                keep(&mut self.texts, text)
+            }
+            Value::Grid(grid) if Rc::strong_count(&grid) == 1 && grid.is_inline() => keep(&mut self.grids, grid),
+            Value::Text(text) => drop(text),
+            Value::Grid(grid) => drop(grid),
+            other => self.release_other(other),
+        }
+    }
+
+    #[inline(never)]
+    fn release_list(&mut self, mut list: List) {
+        if let Some(room) = list.reclaim(|item| self.release_item(item)) {
+            self.lists.keep(list, room);
+        }
+    }
+
+    #[inline(never)]
+    fn release_other(&mut self, value: Value) {
+        let mut items = match value {
+            Value::Set(members) => members,
+            Value::Closure(closure) => match Rc::into_inner(closure) {
+                Some(closure) => closure.captures,
+                None => return,
+            },
+            _ => return,
+        };
+        if let Some(room) = Rc::get_mut(&mut items).map(|items| items.reclaim(|item| self.release_item(item))) {
+            self.items.keep(items, room);
+        }
+    }
+
+    /// Only a flat list is taken apart in its turn, so this does not recurse far.
+    #[inline(always)]
+    fn release_item(&mut self, item: Value) {
+        match item {
+            Value::List(list) if list.is_shared() || !list.peek().is_plain() => drop(list),
+            Value::List(list) => self.release_list(list),
+            Value::Text(_) | Value::Grid(_) => self.release(item),
+            other => drop(other),
+        }
+    }
+
+    /// An empty list with room for `length` items, to be [`List::filled`].
+    #[inline(always)]
+    pub fn list(&mut self, length: usize) -> List {
+        self.lists.take(length, List::new)
+    }
+
+    #[inline(always)]
+    pub fn new_list(&mut self, items: impl ExactSizeIterator<Item = Value>) -> Value {
+        let Ok(list) = self.list(items.len()).filled(|values| extend(values, items));
+        list
+    }
+
+    /// The string of these pieces.
+    #[inline(always)]
+    pub fn new_text<const N: usize>(&mut self, pieces: [&str; N]) -> Rc<Text> {
+        let mut spare = self.texts.pop().unwrap_or_default();
+        let text = Rc::make_mut(&mut spare);
+        text.clear();
+        text.push_all(pieces);
+        spare
+    }
+
+    #[inline]
+    pub fn string(&mut self, text: &str) -> Value {
+        let Some(word) = Text::short_word(text.as_bytes()) else { return Value::Text(self.new_text([text])) };
+        self.known_string(word).unwrap_or_else(|| self.new_string(text, word))
+    }
+
+    /// The short string that has this word, if it is at hand.
+    #[inline(always)]
+    pub fn known_string(&self, word: u64) -> Option<Value> {
+        self.strings[slot(word, STRING_BITS)].as_ref().filter(|known| known.has_word(word)).cloned().map(Value::Text)
+    }
+
+    #[inline(never)]
+    fn new_string(&mut self, text: &str, word: u64) -> Value {
+        let new = self.new_text([text]);
+        if let Some(old) = self.strings[slot(word, STRING_BITS)].replace(new.clone()) {
+            self.release(Value::Text(old));
+        }
+        Value::Text(new)
     }
 }
 
+#[inline(always)]
+fn extend(values: &mut Vec<Value>, items: impl Iterator<Item = Value>) -> Result<(), Infallible> {
+    values.extend(items);
+    Ok(())
+}
+
 impl Interpreter {
+    /// An empty one, to be given back by [`Interpreter::recycle_values`] or [`Interpreter::listed`].
     #[inline(always)]
-    pub(super) fn recycle_values(&mut self, mut buffer: Vec<Value>) {
+    pub fn buffer(&mut self) -> Vec<Value> {
+        self.spares.values.pop().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn recycle_values(&mut self, mut buffer: Vec<Value>) {
         while let Some(value) = buffer.pop() {
             self.release(value);
         }
@@ -59,31 +194,8 @@ impl Interpreter {
 
     /// Drops a value, but keeps its room if it is small.
     #[inline(always)]
-    pub(super) fn release(&mut self, value: Value) {
-        if value.is_immediate() { std::mem::forget(value) } else { self.release_owner(value) }
-    }
-
-    #[inline(never)]
-    fn release_owner(&mut self, value: Value) {
-        match value {
-            Value::List(list) if list.is_shared() => drop(list),
-            Value::List(list) => self.release_list(list),
-            Value::Text(text) => keep(&mut self.spares.texts, text, |text| text.is_inline()),
-            Value::Grid(grid) => keep(&mut self.spares.grids, grid, |grid| grid.is_inline()),
-            other => other.discard(),
-        }
-    }
-
-    #[inline(never)]
-    fn release_list(&mut self, mut list: List) {
-        // Only a flat list is taken apart in its turn, so this does not recurse far.
-        let release = |item: Value| match &item {
-            Value::List(inner) if !inner.peek().is_plain() => drop(item),
-            _ => self.release_owner(item),
-        };
-        if list.reclaim(LONGEST_LIST, release) && self.spares.lists.len() < MOST_SPARES {
-            self.spares.lists.push(list);
-        }
+    pub fn release(&mut self, value: Value) {
+        if value.is_immediate() { std::mem::forget(value) } else { self.spares.release(value) }
     }
 
     #[inline(always)]
@@ -96,29 +208,65 @@ impl Interpreter {
 
     /// The string of these pieces.
     #[inline(always)]
-    pub(super) fn new_text<const N: usize>(&mut self, pieces: [&str; N]) -> Value {
-        let mut spare = self.spares.texts.pop().unwrap_or_default();
-        let text = Rc::make_mut(&mut spare);
-        text.clear();
-        pieces.into_iter().for_each(|piece| text.push(piece));
-        Value::Text(spare)
+    pub fn new_text<const N: usize>(&mut self, pieces: [&str; N]) -> Value {
+        Value::Text(self.spares.new_text(pieces))
     }
 
-    /// A list to which `fill` gives `length` items.
+    /// A list to which `fill` gives about `length` items.
     #[inline(always)]
-    pub fn new_list<E>(
+    pub fn fill_list<E>(
         &mut self,
         length: usize,
         fill: impl FnOnce(&mut Self, &mut Vec<Value>) -> Result<(), E>,
     ) -> Result<Value, E> {
-        let list = self.spares.lists.pop().unwrap_or_else(|| List::new(Vec::new())).filled(|values| {
-            // It may be kept for long, so it gets little more room than it needs.
-            if !(length..=2 * length + 2).contains(&values.capacity()) {
-                *values = Vec::with_capacity(length);
+        self.spares.list(length).filled(|values| fill(self, values))
+    }
+
+    #[inline(always)]
+    pub fn new_list(&mut self, items: impl ExactSizeIterator<Item = Value>) -> Value {
+        self.spares.new_list(items)
+    }
+
+    /// The list of what a buffer holds.
+    #[inline(always)]
+    pub fn listed(&mut self, buffer: Vec<Value>) -> Value {
+        if buffer.capacity() > LARGEST_BUFFER {
+            return Value::List(List::new(buffer));
+        }
+        let Ok(list) = self.spares.list(buffer.len()).filled(|values| self.empty_into(buffer, values));
+        list
+    }
+
+    /// The same, for a set or a closure.
+    pub fn items_of(&mut self, buffer: Vec<Value>) -> Rc<Items> {
+        if buffer.capacity() > LARGEST_BUFFER {
+            return Items::new(buffer);
+        }
+        let mut items = self.spares.items.take(buffer.len(), Items::new);
+        let Ok(()) = items.fill(|values| self.empty_into(buffer, values));
+        items
+    }
+
+    #[inline(always)]
+    fn empty_into(&mut self, mut buffer: Vec<Value>, values: &mut Vec<Value>) -> Result<(), Infallible> {
+        values.append(&mut buffer);
+        recycle(&mut self.spares.values, buffer);
+        Ok(())
+    }
+
+    /// As [`Value::snapshot`]. A short flat list is copied at once, which costs less than to share its items.
+    #[inline]
+    pub fn snapshot(&mut self, value: &Value) -> Limited<Value> {
+        match value {
+            Value::List(list)
+                if let items = list.peek()
+                    && items.len() <= LONGEST_LIST
+                    && !items.is_nested() =>
+            {
+                Ok(self.new_list(items.iter().map(Value::copied)))
             }
-            fill(self, values)
-        });
-        list.map(Value::List)
+            _ => value.snapshot(self.budget()),
+        }
     }
 
     /// The string of one letter, or of none, if that is at hand.
@@ -127,6 +275,7 @@ impl Interpreter {
         self.spares.letters.get(letter.map_or(0, |letter| letter as usize + 1))?.as_ref()
     }
 
+    #[inline]
     pub fn letter(&mut self, letter: Option<char>) -> Value {
         let new = || Text::new(&String::from_iter(letter));
         Value::Text(match self.spares.letters.get_mut(letter.map_or(0, |letter| letter as usize + 1)) {
@@ -135,13 +284,8 @@ impl Interpreter {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn string(&mut self, text: &str) -> Value {
-        let Some(word) = Text::short_word(text.as_bytes()) else { return self.new_text([text]) };
-        let known = &mut self.spares.strings[slot(word, STRING_BITS)];
-        Value::Text(match known {
-            Some(known) if known.has_word(word) => known.clone(),
-            _ => known.insert(Text::new(text)).clone(),
-        })
+        self.spares.string(text)
     }
 }

@@ -18,34 +18,44 @@ pub(super) struct Solved {
     pub numbers: WordTable,
     pub ledger: Ledger<Worth>,
     pub has_cycle: bool,
-    recent: Recent,
+    aliases: Aliases,
 }
 
-/// A key of up to three words, filled out with zeros. As no key is the start of another, that joins no two.
-type ShortKey = [u64; 3];
+impl Solved {
+    /// A part that has been found.
+    #[inline(always)]
+    fn term(&mut self, number: u64, original: Option<Sketch>, option: u32) -> Term {
+        prefetch(&self.ledger.values[number as usize]);
+        original.into_iter().for_each(|original| self.aliases.set(original, number as u32));
+        Term::new(number as u32, Side::Left, option)
+    }
+}
+
+/// See [`super::memo::Keys::sketch`].
+type Sketch = [u64; 3];
 
 /// The numbers of the latest parts, as they were before `symmetry`. Small parts come again and again, and then that is
 /// not called. It is direct-mapped, and stays empty while the game is small.
 #[derive(Default)]
-struct Recent(Vec<Option<(ShortKey, u32)>>);
+struct Aliases(Vec<Option<(Sketch, u32)>>);
 
-impl Recent {
+impl Aliases {
     const BITS: u32 = 12;
 
     #[inline(always)]
-    fn slot([a, b, c]: ShortKey) -> usize {
-        slot(mix(a, c) ^ b, Recent::BITS)
+    fn slot([a, b, c]: Sketch) -> usize {
+        slot(mix(a, c) ^ b, Aliases::BITS)
     }
 
     #[inline(always)]
-    fn get(&self, key: ShortKey) -> Option<u32> {
-        let (known, number) = self.0.get(Recent::slot(key))?.as_ref()?;
+    fn get(&self, key: Sketch) -> Option<u32> {
+        let (known, number) = self.0.get(Aliases::slot(key))?.as_ref()?;
         ((known[0] ^ key[0]) | (known[1] ^ key[1]) | (known[2] ^ key[2]) == 0).then_some(*number)
     }
 
     #[inline(always)]
-    fn set(&mut self, key: ShortKey, number: u32) {
-        self.0[Recent::slot(key)] = Some((key, number));
+    fn set(&mut self, key: Sketch, number: u32) {
+        self.0[Aliases::slot(key)] = Some((key, number));
     }
 }
 
@@ -76,7 +86,8 @@ struct Walk<'a> {
     met: Vec<Met>,
 }
 
-/// So many parts are looked up together, and their cache misses overlap.
+/// Once a table has so many parts that it leaves the processor's cache, several are looked up together.
+const MANY_PARTS: usize = 1 << 15;
 const BATCH: usize = 32;
 
 /// A part that is still to be looked up.
@@ -86,8 +97,8 @@ struct Met {
     /// Where its key is on the stack of keys.
     key: Range<usize>,
     hash: Hash,
-    /// The key of the part of which it is the image.
-    original: Option<ShortKey>,
+    /// That of the part of which it is the image.
+    original: Option<Sketch>,
 }
 
 impl Interpreter {
@@ -124,61 +135,67 @@ impl Walk<'_> {
 
     #[inline(always)]
     fn add(&mut self, part: &Value, option: u32, found: &mut Found<State>) -> Result<()> {
-        let original = self.short_key(part);
-        if let Some(number) = original.and_then(|key| self.solved.borrow().recent.get(key)) {
+        let solved = self.solved.borrow();
+        let original = if solved.aliases.0.is_empty() { None } else { self.calc.keys.sketch(part) };
+        if let Some(number) = original.and_then(|sketch| solved.aliases.get(sketch)) {
             found.term(Term::new(number, Side::Left, option));
             return Ok(());
         }
-        let mut image = self.calc.image(self.ruleset, part)?;
-        if image.is_changeable() {
-            image = image.snapshot(self.budget())?;
+        drop(solved);
+        if self.ruleset.function(Role::Symmetry).is_none() {
+            return self.add_image(part, None, option, found);
         }
-        let key = self.calc.push_key(&[&image])?..self.calc.keys.stack.len();
-        let hash = Hash::of(&self.calc.keys.stack[key.clone()]);
-        self.solved.borrow().numbers.prefetch_slot(hash);
-        self.met.push(Met { image, option, key, hash, original });
+        let image = self.calc.image(self.ruleset, part)?;
+        self.add_image(&image, original, option, found).map(|()| self.calc.release(image))
+    }
+
+    #[inline(always)]
+    fn add_image(
+        &mut self,
+        image: &Value,
+        original: Option<Sketch>,
+        option: u32,
+        found: &mut Found<State>,
+    ) -> Result<()> {
+        let key = self.calc.push_key(&[image])?..self.calc.keys.stack.len();
+        let (words, mut solved) = (&self.calc.keys.stack[key.clone()], self.solved.borrow_mut());
+        let hash = Hash::of(words);
+        if solved.numbers.len() >= MANY_PARTS {
+            solved.numbers.prefetch_slot(hash);
+        } else if let Some(number) = solved.numbers.get_hashed(words, hash) {
+            found.term(solved.term(number, original, option));
+            self.calc.keys.stack.truncate(key.start);
+            return Ok(());
+        }
+        drop(solved);
+        self.met.push(Met { image: self.calc.snapshot(image)?, option, key, hash, original });
         if self.met.len() == BATCH {
             self.look_up(found);
         }
         Ok(())
     }
 
-    /// Its key, if it may be among the recent parts.
-    #[inline(always)]
-    fn short_key(&mut self, part: &Value) -> Option<ShortKey> {
-        let (keys, is_in_use) = (&mut self.calc.keys, !self.solved.borrow().recent.0.is_empty());
-        let start = is_in_use.then_some(keys.stack.len())?;
-        keys.push_short(part)?;
-        let word = |place| keys.stack.get(start + place).copied().unwrap_or(0);
-        let key = [word(0), word(1), word(2)];
-        keys.stack.truncate(start);
-        Some(key)
-    }
-
     #[inline(never)]
     fn look_up(&mut self, found: &mut Found<State>) {
         let Some(start) = self.met.first().map(|met| met.key.start) else { return };
-        let Solved { numbers, ledger, recent, .. } = &mut *self.solved.borrow_mut();
-        self.met.iter().for_each(|met| numbers.prefetch_entry(met.hash, met.key.len()));
+        let mut solved = self.solved.borrow_mut();
+        self.met.iter().for_each(|met| solved.numbers.prefetch_entry(met.hash, met.key.len()));
         for Met { image, option, key, hash, original } in self.met.drain(..) {
             let key = &self.calc.keys.stack[key];
-            let Some(number) = numbers.get_hashed(key, hash) else {
+            if let Some(number) = solved.numbers.get_hashed(key, hash) {
+                found.term(solved.term(number, original, option));
+                self.calc.release(image);
+            } else {
                 found.part(State { key: SmallVec::from_slice(key), value: image }, Side::Left, option);
-                continue;
-            };
-
-            prefetch(&ledger.values[number as usize]);
-            original.into_iter().for_each(|original| recent.set(original, number as u32));
-            found.term(Term::new(number as u32, Side::Left, option));
-            self.calc.release(image);
+            }
         }
         self.calc.keys.stack.truncate(start);
     }
 
-    fn file(&self, part: &State, number: u32) -> Limited<u32> {
-        let Solved { numbers, recent, .. } = &mut *self.solved.borrow_mut();
-        if numbers.len() == 1 << Recent::BITS && self.ruleset.function(Role::Symmetry).is_some() {
-            recent.0.resize(1 << Recent::BITS, None);
+    fn file(&self, part: &State, number: u32) -> Limited<()> {
+        let Solved { numbers, aliases, .. } = &mut *self.solved.borrow_mut();
+        if numbers.len() == 1 << Aliases::BITS && self.ruleset.function(Role::Symmetry).is_some() {
+            aliases.0.resize(1 << Aliases::BITS, None);
         }
         if numbers.find(&part.key).is_none() {
             numbers.insert(&part.key, Some(number.into()), self.budget())?;
@@ -186,7 +203,7 @@ impl Walk<'_> {
         if self.budget().wants_note() {
             self.budget().note(counted(number as usize + 1, "state"));
         }
-        Ok(number)
+        Ok(())
     }
 }
 
@@ -221,7 +238,9 @@ impl Rules for Walk<'_> {
 
     fn finish(&mut self, part: State, recipe: Recipe, terms: &[Term]) -> Result<u32> {
         let number = self.solved.borrow_mut().ledger.enter(&mut self.calc.tables.with_cycles(), recipe, terms)?;
-        Ok(self.file(&part, number)?)
+        self.file(&part, number)?;
+        self.calc.release(part.value);
+        Ok(number)
     }
 
     fn note_cycle(&mut self) {
@@ -232,7 +251,7 @@ impl Rules for Walk<'_> {
         let first = self.solved.borrow_mut().ledger.enter_cycle(&mut self.calc.tables.with_cycles(), &cycle)?;
         let never_closes = || Cause::Message(never_closes(&format!("the state {}", self.calc.quote(&parts[0].value))));
         let first = first.ok_or_else(never_closes)?;
-        parts.iter().zip(first..).try_for_each(|(part, number)| self.file(part, number).map(drop))?;
+        parts.iter().zip(first..).try_for_each(|(part, number)| self.file(part, number))?;
         Ok(first)
     }
 }

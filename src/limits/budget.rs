@@ -203,21 +203,7 @@ impl Budget {
         if self.time_limit.is_some_and(|limit| elapsed > limit) {
             return Err(Halt::Time);
         }
-        let (bytes, looks) = match self.last_usage.get() {
-            (_, 0) => {
-                let (bytes, is_capped) = (self.look_at_memory(0)?, machine::allowance().addresses != usize::MAX);
-                (
-                    bytes,
-                    if is_capped || bytes.saturating_add(AMPLE_ROOM) > self.memory_allowed() {
-                        1
-                    } else {
-                        LOOKS_AT_EASE
-                    },
-                )
-            }
-            usage => usage,
-        };
-        self.last_usage.set((bytes, looks - 1));
+        let bytes = self.recent_usage()?;
         if let Some(watcher) = &self.watcher {
             self.notes_left.set(NOTES_BETWEEN_LOOKS);
             self.is_heading_due.set(true);
@@ -229,6 +215,19 @@ impl Budget {
             });
         }
         Ok(())
+    }
+
+    /// The memory in use. While there is ample room, the last answer does for several looks.
+    fn recent_usage(&self) -> Limited<usize> {
+        let (mut bytes, mut looks) = self.last_usage.get();
+        if looks == 0 {
+            bytes = self.look_at_memory(0)?;
+            let is_capped = machine::allowance().addresses != usize::MAX;
+            looks =
+                if is_capped || bytes.saturating_add(AMPLE_ROOM) > self.memory_allowed() { 1 } else { LOOKS_AT_EASE };
+        }
+        self.last_usage.set((bytes, looks - 1));
+        Ok(bytes)
     }
 
     /// Whether someone is watching, and would like [`Budget::note`] to be called.

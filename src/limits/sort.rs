@@ -1,5 +1,7 @@
 //! Sorting that can be stopped.
 
+use smallvec::SmallVec;
+
 /// A stable merge sort whose comparison may fail, or be inconsistent, without harm. The standard sort allows neither.
 pub fn try_sort<T: Clone, E>(items: &mut [T], before: &mut impl FnMut(&T, &T) -> Result<bool, E>) -> Result<(), E> {
     if items.len() < 2 {
@@ -8,7 +10,7 @@ pub fn try_sort<T: Clone, E>(items: &mut [T], before: &mut impl FnMut(&T, &T) ->
     let middle = items.len() / 2;
     try_sort(&mut items[..middle], before)?;
     try_sort(&mut items[middle..], before)?;
-    let (first_half, mut next, mut out) = (items[..middle].to_vec(), middle, 0);
+    let (first_half, mut next, mut out) = (SmallVec::<[T; 8]>::from(&items[..middle]), middle, 0);
     for item in first_half {
         while next < items.len() && before(&items[next], &item)? {
             items.swap(out, next);

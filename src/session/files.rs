@@ -95,8 +95,8 @@ fn export(calc: &mut Interpreter, args: &Arguments) -> Result<Value> {
             let mut lines = String::new();
             let graphs = if args[0].is_collection() { args[0].clone() } else { Value::list([args[0].clone()]) };
             calc.each_item(&graphs, "", |calc, _, item| {
-                let Value::Graph(graph) = &item else {
-                    return calc.wrong(&item, "each item for a .g6 file", "a graph");
+                let Value::Graph(graph) = item else {
+                    return calc.wrong(item, "each item for a .g6 file", "a graph");
                 };
                 let line = Value::text(graph6::write(graph, calc.budget())? + "\n");
                 calc.push_text(&mut lines, &line).map(|()| true)

@@ -1,8 +1,7 @@
 //! When two values are the same argument: games by value, lists by their items, positions by form.
 
 use super::{Items, Value};
-use crate::limits::mix;
-use crate::limits::{Budget, Limited, with_stack, with_stack_always};
+use crate::limits::{Budget, Limited, mix, with_stack, with_stack_always};
 use crate::play::Roots;
 use hashbrown::HashSet;
 use std::cell::Cell;
@@ -96,6 +95,7 @@ impl Value {
     pub fn same(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Integer(a), Value::Integer(b)) => a == b,
+            (Value::Text(a), Value::Text(b)) if let Some(is_same) = a.short_eq(b) => is_same,
             _ => self.same_by_kind(other),
         }
     }

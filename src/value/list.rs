@@ -31,8 +31,28 @@ impl Items {
     }
 
     /// Whether it holds only numbers, games, truths, strings, grids and graphs.
+    #[inline(always)]
     pub fn is_plain(&self) -> bool {
         !self.compound
+    }
+
+    /// Empties it into `release` for use again, and says for how many items it has room.
+    #[inline(always)]
+    pub fn reclaim(&mut self, mut release: impl FnMut(Value)) -> usize {
+        while let Some(value) = self.values.pop() {
+            if value.is_immediate() { std::mem::forget(value) } else { release(value) }
+        }
+        self.key.clear();
+        self.values.capacity()
+    }
+
+    /// Has `fill` put the values into items that are new or were reclaimed.
+    #[inline(always)]
+    pub fn fill<E>(self: &mut Rc<Items>, fill: impl FnOnce(&mut Vec<Value>) -> Result<(), E>) -> Result<(), E> {
+        let items = Rc::get_mut(self).expect("nothing else refers to new items");
+        let filled = fill(&mut items.values);
+        (items.nested, items.compound) = note_contained(&items.values);
+        filled
     }
 }
 
@@ -61,7 +81,11 @@ impl Deref for Items {
 impl Drop for Items {
     #[inline]
     fn drop(&mut self) {
-        while let Some(mut value) = self.values.pop_if(|_| self.compound) {
+        while let Some(mut value) = self.values.pop() {
+            if value.is_plain() {
+                value.discard();
+                continue;
+            }
             let inner = match &mut value {
                 Value::List(list) => Rc::get_mut(&mut list.0).map(|list| list.items.get_mut()),
                 Value::Closure(closure) => Rc::get_mut(closure).map(|closure| &mut closure.captures),
@@ -119,32 +143,23 @@ impl List {
         }))
     }
 
-    /// Empties it into `release` for use as a new list, if nothing else refers to it and it is short. Says whether it did.
+    /// See [`Items::reclaim`]. Nothing, if anything else refers to it or to its items.
     #[inline(always)]
-    pub fn reclaim(&mut self, longest: usize, mut release: impl FnMut(Value)) -> bool {
-        let Some(list) = Rc::get_mut(&mut self.0) else { return false };
-        let Some(items) = Rc::get_mut(list.items.get_mut()).filter(|items| items.values.capacity() <= longest) else {
-            return false;
-        };
-        while let Some(value) = items.values.pop() {
-            if value.is_immediate() { std::mem::forget(value) } else { release(value) }
-        }
-        items.key.clear();
+    pub fn reclaim(&mut self, release: impl FnMut(Value)) -> Option<usize> {
+        let list = Rc::get_mut(&mut self.0)?;
+        let room = Rc::get_mut(list.items.get_mut())?.reclaim(release);
         (list.contained, list.keyed) = Default::default();
         if list.watched.take() {
             list.watchers.take();
         }
-        true
+        Some(room)
     }
 
-    /// Has `fill` put the items into a list that is new or was reclaimed.
+    /// See [`Items::fill`].
     #[inline(always)]
-    pub fn filled<E>(mut self, fill: impl FnOnce(&mut Vec<Value>) -> Result<(), E>) -> Result<List, E> {
-        let items = Rc::get_mut(&mut self.0).and_then(|list| Rc::get_mut(list.items.get_mut()));
-        let items = items.expect("nothing else refers to a new list");
-        fill(&mut items.values)?;
-        (items.nested, items.compound) = note_contained(&items.values);
-        Ok(self)
+    pub fn filled<E>(mut self, fill: impl FnOnce(&mut Vec<Value>) -> Result<(), E>) -> Result<Value, E> {
+        Rc::get_mut(&mut self.0).expect("nothing else refers to a new list").items.get_mut().fill(fill)?;
+        Ok(Value::List(self))
     }
 
     /// The items as they are now. Later changes to the list do not reach them.

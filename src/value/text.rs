@@ -1,7 +1,6 @@
 //! Strings, which count in letters.
 
 use super::KeyCache;
-use smallstr::SmallString;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -10,8 +9,7 @@ const STRIDE: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Text {
-    /// A row of a board fits in line.
-    string: SmallString<[u8; 32]>,
+    string: String,
     letters: usize,
     /// The bytes of a string of up to seven, above its length plus one; otherwise 0. Short strings compare by it.
     short: u64,
@@ -31,12 +29,19 @@ impl Text {
     /// In time that follows `more`, so that a string can be built up in a loop.
     #[inline]
     pub fn push(&mut self, more: &str) {
-        if self.is_ascii() && more.is_ascii() {
-            self.letters += more.len();
-        } else {
-            self.mark_letters(more);
+        self.push_all([more]);
+    }
+
+    #[inline(always)]
+    pub fn push_all<const N: usize>(&mut self, pieces: [&str; N]) {
+        for more in pieces {
+            if self.is_ascii() && more.is_ascii() {
+                self.letters += more.len();
+            } else {
+                self.mark_letters(more);
+            }
+            self.string.push_str(more);
         }
-        self.string.push_str(more);
         self.key.clear();
         self.short = Text::short_word(self.string.as_bytes()).unwrap_or(0);
     }
@@ -81,13 +86,13 @@ impl Text {
         self.string.as_bytes().get(place).filter(|_| self.is_ascii()).map(|&byte| byte.into())
     }
 
-    /// Whether it owns no other memory.
+    /// For how many bytes it has room.
     #[inline(always)]
-    pub fn is_inline(&self) -> bool {
-        !self.string.spilled()
+    pub fn room(&self) -> usize {
+        self.string.capacity()
     }
 
-    /// To be followed by [`Text::push`].
+    /// To be followed by [`Text::push_all`].
     #[inline(always)]
     pub fn clear(&mut self) {
         self.string.clear();

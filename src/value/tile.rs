@@ -21,7 +21,7 @@ pub(super) struct Tile {
     stride: u32,
 }
 
-/// A tile of at most four different letters, at two bits a cell. Equal tiles are packed alike.
+/// A tile of at most four different letters, at two bits a cell.
 #[derive(Clone, Copy)]
 pub struct Packed {
     pub planes: [u64; 2],
@@ -178,7 +178,7 @@ impl Tile {
     /// Nothing, and no change, if the palette cannot take the letter.
     #[inline(always)]
     pub fn put(&mut self, row: usize, column: usize, letter: char) -> Option<()> {
-        self.admit(letter).map(|code| self.fill(1 << self.bit(row, column), code))
+        self.admit(letter).and_then(|_| self.put_known(row, column, letter))
     }
 
     /// The same, if the palette has the letter already.
@@ -216,6 +216,14 @@ impl Tile {
         planes.into_iter().fold(mix(mix(0, palette), self.all), mix)
     }
 
+    /// Nothing, if its palette has more than four letters.
+    #[inline(always)]
+    pub fn as_packed(&self, rows: u32, columns: u32) -> Option<Packed> {
+        let (planes, palette) = ([self.planes[0], self.planes[1]], self.palette as u32);
+        (!self.is_rich()).then_some(Packed { planes, palette, rows: rows as u8, columns: columns as u8 })
+    }
+
+    /// Equal tiles are packed alike.
     #[inline(always)]
     pub fn packed(&self, rows: u32, columns: u32) -> Option<Packed> {
         let ([low, high, third], palette) = self.normal_form();

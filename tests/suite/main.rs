@@ -11,6 +11,7 @@ mod graphs;
 mod grids;
 mod heaps;
 mod kernel;
+mod kit;
 mod laws;
 mod letters;
 mod limits;

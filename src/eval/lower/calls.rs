@@ -197,7 +197,7 @@ impl Lowerer<'_> {
             (Takes::Items | Takes::Terms, [list]) if self.is_streamed(list) => {
                 let items: Stream<Value> = self.items(list);
                 return hiding.unless(move |calc, frame| {
-                    let mut buffer = calc.spares.values.pop().unwrap_or_default();
+                    let mut buffer = calc.buffer();
                     items(calc, frame, &mut buffer)?;
                     let value = calc.at(span, |calc| (builtin.run)(calc, &Arguments::streamed(builtin, &buffer)));
                     calc.recycle_values(buffer);

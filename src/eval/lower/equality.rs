@@ -2,6 +2,7 @@
 //! where it lies, and no value is made of it.
 
 use super::calls::is_hidden;
+use super::indices::place;
 use super::operand::{binary, operator};
 use super::polynomials::{ANY, Polynomial, Terms, by_terms};
 use super::{Lowered, Lowerer, lowered};
@@ -84,11 +85,6 @@ impl Item {
             _ => None,
         }
     }
-}
-
-#[inline(always)]
-fn place(index: i64) -> Option<usize> {
-    usize::try_from(index).ok()?.checked_sub(1)
 }
 
 #[inline(always)]

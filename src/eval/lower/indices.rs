@@ -45,12 +45,17 @@ impl Offset {
     }
 }
 
-/// `general` is the same expression, for all but a plain item of a list.
+/// The place from 0 of an index.
+#[inline(always)]
+pub fn place(index: i64) -> Option<usize> {
+    usize::try_from(index).ok()?.checked_sub(1)
+}
+
+/// `general` is the same expression, for all but a plain item.
 fn at_polynomial(list: Target, index: Polynomial, general: Lowered<Value>) -> Lowered<Value> {
     by_terms!(index.terms, TERMS => {
         let item = move |calc: &Interpreter, frame: &[Value]| {
-            let place = usize::try_from(index.value::<TERMS>(calc, frame)?).ok()?.checked_sub(1)?;
-            Interpreter::known_item(calc.known_variable(frame, list)?, place)
+            calc.known_item(calc.known_variable(frame, list)?, place(index.value::<TERMS>(calc, frame)?)?)
         };
         lowered(move |calc, frame| item(calc, frame).map_or_else(|| general(calc, frame), Ok))
     })
@@ -70,7 +75,7 @@ impl Lowerer<'_> {
                 unary(
                     self.operand(rest),
                     move |calc: &Interpreter, _: &[Value], rest: &Value, _: &Value| {
-                        Interpreter::known_item(calc.globals.read_variable(slot)?, offset.place(rest)?)
+                        calc.known_item(calc.globals.read_variable(slot)?, offset.place(rest)?)
                     },
                     move |calc: &mut Interpreter, _: &[Value], rest: &Value, _: &Value| {
                         calc.at(place, |calc| calc.global(slot)).and_then(|list| general(calc, &list, rest))
@@ -80,8 +85,8 @@ impl Lowerer<'_> {
             _ => binary(
                 self.pair([container, rest]),
                 false,
-                move |_: &Interpreter, _: &[Value], list: &Value, rest: &Value| {
-                    Interpreter::known_item(list, offset.place(rest)?)
+                move |calc: &Interpreter, _: &[Value], list: &Value, rest: &Value| {
+                    calc.known_item(list, offset.place(rest)?)
                 },
                 move |calc: &mut Interpreter, _: &[Value], list: &Value, rest: &Value| general(calc, list, rest),
             ),

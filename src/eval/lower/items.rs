@@ -4,13 +4,13 @@ use super::loops::{Head, Reading};
 use super::{Guarded, Lowered, Lowerer, Use, lowered};
 use crate::compile::code::{Comprehension, Iteration, Node, Op};
 use crate::eval::ranges::Cursor;
-use crate::eval::spares::{LARGEST_BUFFER, recycle};
+use crate::eval::spares::recycle;
 use crate::eval::unwind::Run;
 use crate::eval::{Interpreter, Takes};
 use crate::kernel::{Game, Side};
 use crate::limits::with_stack;
 use crate::syntax::Span;
-use crate::value::{Enumeration, Family, List, Result, Value, Written};
+use crate::value::{Enumeration, Family, Result, Value, Written};
 
 pub type Stream<T> = Box<dyn Fn(&mut Interpreter, &mut [Value], &mut Vec<T>) -> Run<()>>;
 
@@ -343,7 +343,7 @@ impl<'a> Lowerer<'a> {
             Op::List(items) => {
                 let items = Vec::from_iter(items.iter().map(|item| self.operand(item)));
                 lowered(move |calc, frame| {
-                    calc.new_list(items.len(), |calc, values| {
+                    calc.fill_list(items.len(), |calc, values| {
                         for item in &items {
                             values.push(item.get(calc, frame)?);
                         }
@@ -354,16 +354,8 @@ impl<'a> Lowerer<'a> {
             Op::Seq(_) | Op::Range(_) => {
                 let items = self.items(node);
                 lowered(move |calc, frame| {
-                    let mut buffer = calc.spares.values.pop().unwrap_or_default();
-                    items(calc, frame, &mut buffer)?;
-                    if buffer.capacity() > LARGEST_BUFFER {
-                        return Ok(Value::List(List::new(buffer)));
-                    }
-                    calc.new_list(buffer.len(), |calc, values| {
-                        values.append(&mut buffer);
-                        recycle(&mut calc.spares.values, buffer);
-                        Ok(())
-                    })
+                    let mut buffer = calc.buffer();
+                    items(calc, frame, &mut buffer).map(|()| calc.listed(buffer))
                 })
             }
             Op::Braces(sides) => {

@@ -14,7 +14,11 @@ use std::rc::Rc;
 impl Interpreter {
     /// The values of the locals that `code` captures.
     pub(super) fn captured(&mut self, frame: &[Value], code: &Code) -> Result<Rc<Items>> {
-        code.captures.iter().map(|capture| self.force(&frame[capture.outside])).collect::<Result<_>>().map(Items::new)
+        let mut values = self.buffer();
+        for capture in &code.captures {
+            values.push(self.force(&frame[capture.outside])?);
+        }
+        Ok(self.items_of(values))
     }
 
     fn send(&mut self, value: Value, stream: Stream) -> Result<Value> {
@@ -140,6 +144,10 @@ impl Lowerer<'_> {
                     code.constants.clone(),
                 );
                 let (form, code) = (Rc::new(form), code.clone());
+                if code.captures.is_empty() {
+                    let closure = Closure::value(form, Rc::default());
+                    return lowered(move |_, _| Ok(closure.clone()));
+                }
                 lowered(move |calc, frame| {
                     Ok(Closure::value(form.clone(), calc.at(span, |calc| calc.captured(frame, &code))?))
                 })

@@ -5,7 +5,7 @@
 
 use super::word::*;
 use crate::limits::{Budget, Limited, WordTable, mix, with_stack};
-use crate::value::{Closure, Grid, Items, KeyCache, List, Name, Packed, Table, Value};
+use crate::value::{Closure, Grid, Items, KeyCache, Packed, Table, Value};
 use hashbrown::HashTable;
 use std::rc::Rc;
 
@@ -14,14 +14,11 @@ const LONGEST_INLINE: usize = 5;
 const LONGEST_REBUILT: usize = 16;
 const FOR_EVER: u64 = u64::MAX;
 
-/// The name of a slot.
-pub type Names<'a> = &'a dyn Fn(u32) -> Rc<Name>;
-
 pub struct Keys {
     /// The keys of the running calls, and then the one in hand.
     pub stack: Vec<u64>,
-    interned: WordTable,
-    kept: Vec<Value>,
+    pub(super) interned: WordTable,
+    pub(super) kept: Vec<Value>,
     kept_index: HashTable<(u64, usize)>,
     /// When the tables were last emptied. No key from before then means anything.
     pub epoch: u64,
@@ -78,6 +75,15 @@ impl Keys {
         }
     }
 
+    /// Three words that no other value has, if they need no work. An equal value may have others.
+    #[inline(always)]
+    pub fn sketch(&self, value: &Value) -> Option<[u64; 3]> {
+        match value.as_grid() {
+            Some(grid) => grid.as_packed().map(|packed| [grid_header(&packed), packed.planes[0], packed.planes[1]]),
+            None => self.known_word(value).map(|word| [word, 0, 0]),
+        }
+    }
+
     /// Puts the key of `value` on the stack.
     #[inline(always)]
     pub fn push(&mut self, value: &Value, budget: &Budget) -> Limited<()> {
@@ -86,7 +92,7 @@ impl Keys {
 
     /// The same, if that is at most three words and stores nothing.
     #[inline(always)]
-    pub fn push_short(&mut self, value: &Value) -> Option<()> {
+    fn push_short(&mut self, value: &Value) -> Option<()> {
         match value.as_grid() {
             Some(grid) => self.push_packed(grid),
             None => self.known_word(value).map(|word| self.stack.push(word)),
@@ -99,15 +105,15 @@ impl Keys {
             self.stack.len(),
             match value {
                 Value::Nothing => tagged(CONSTANT, 0),
-                Value::False => tagged(CONSTANT, 1),
-                Value::True => tagged(CONSTANT, 2),
+                Value::False => FALSE,
+                Value::True => TRUE,
                 Value::Function(name) => tagged(FUNCTION, name.slot.into()),
                 Value::Builtin(name) => tagged(BUILTIN, name.slot.into()),
                 Value::List(list) => return self.push_items(&list.peek(), budget),
                 Value::Text(text) => {
                     let (start, bytes) = (self.stack.len(), text.as_str().as_bytes());
                     budget.reserve(bytes.len())?;
-                    self.stack.push(tagged(TEXT + 8, bytes.len() as u64));
+                    self.stack.push(tagged(LONG_TEXT, bytes.len() as u64));
                     let (whole, rest) = bytes.as_chunks();
                     self.stack.extend(whole.iter().map(|&chunk| u64::from_le_bytes(chunk)));
                     self.stack.extend((!rest.is_empty()).then(|| word_of(rest.iter().copied())));
@@ -165,8 +171,8 @@ impl Keys {
     /// Nothing, if it cannot be packed.
     #[inline(never)]
     fn push_packed(&mut self, grid: &Grid) -> Option<()> {
-        let packed @ Packed { planes: [low, high], palette, rows, columns } = grid.packed()?;
-        let header = tagged(GRID, u64::from(palette) | u64::from(rows) << 32 | u64::from(columns) << 40);
+        let packed @ Packed { planes: [low, high], .. } = grid.packed()?;
+        let header = grid_header(&packed);
         if packed.is_narrow() {
             self.stack.extend_from_slice(&[header, low | high << 32]);
         } else {
@@ -185,7 +191,9 @@ impl Keys {
                 if let Value::List(list) = item {
                     list.note_keyed();
                 }
-                if item.is_plain() { self.push(item, budget) } else { with_stack(|| self.push(item, budget)) }?;
+                if self.push_short(item).is_none() {
+                    with_stack(|| self.push_compound(item, budget))?;
+                }
             }
         } else if items.len() < 8 {
             let word = tagged(BYTES + items.len() as u64, word_of(items.iter().filter_map(byte)));
@@ -233,10 +241,10 @@ impl Keys {
         Ok(self.kept.len() as u64 - 1)
     }
 
-    /// One word from which [`Keys::read`] builds `value` again, if that is quick.
+    /// One word from which a [`super::Reader`] builds `value` again, if that is quick.
     pub fn word_for(&mut self, value: &Value, budget: &Budget) -> Limited<Option<u64>> {
         let is_small = match value {
-            Value::Nothing | Value::False | Value::True => true,
+            Value::Nothing => true,
             Value::Text(text) => text.as_str().len() <= 8 * LONGEST_REBUILT,
             Value::Grid(grid) => grid.packed().is_some(),
             Value::List(list) => {
@@ -247,65 +255,11 @@ impl Keys {
         let start = self.stack.len();
         is_small.then(|| self.push(value, budget).and_then(|()| self.pop_as_word(start, budget))).transpose()
     }
-
-    /// Takes one key off the front of `words`, and builds its value.
-    pub fn read(&self, words: &mut &[u64], names: Names, budget: &Budget) -> Limited<Value> {
-        let word = take(words, 1)[0];
-        if let Some(value) = immediate_value(word) {
-            return Ok(value);
-        }
-        budget.step()?;
-        let mut inner = || with_stack(|| self.read(words, names, budget));
-        Ok(match untagged(word) {
-            (CONSTANT, 0) => Value::Nothing,
-            (CONSTANT, truth) => (truth == 2).into(),
-            (INTERNED, offset) => self.read(&mut &self.interned.words[offset as usize..], names, budget)?,
-            (FUNCTION, slot) => Value::Function(names(slot as u32)),
-            (BUILTIN, slot) => Value::Builtin(names(slot as u32)),
-            (KEPT, number) => self.kept[number as usize].clone(),
-            (CLOSURE | TABLE, number) => match (&self.kept[number as usize], inner()?) {
-                (Value::Closure(code), Value::List(captures)) => Closure::value(code.form.clone(), captures.items()),
-                (Value::Table(table), Value::List(rows)) => Table::with_rows(&table.headings, rows, table.has_edge),
-                (other, _) => other.clone(),
-            },
-            (SET, _) => match inner()? {
-                Value::List(members) => Value::Set(members.items()),
-                other => other,
-            },
-            (LIST, length) => Value::List(List::new((0..length).map(|_| inner()).collect::<Limited<_>>()?)),
-            (GRID, header) => {
-                let [.., rows, columns, _, _] = header.to_le_bytes();
-                let mut packed = Packed { planes: [0; 2], palette: header as u32, rows, columns };
-                packed.planes = match *take(words, if packed.is_narrow() { 1 } else { 2 }) {
-                    [both] if !packed.has_one_plane() => [both & u64::from(u32::MAX), both >> 32],
-                    ref planes => [planes[0], planes.get(1).copied().unwrap_or(0)],
-                };
-                Grid::unpacked(&packed).into()
-            }
-            (tag, payload) => {
-                let (length, inline) = (tag - if tag < BYTES { TEXT } else { BYTES }, [payload]);
-                let (length, source) = if length < 8 {
-                    (length, &inline[..])
-                } else {
-                    (payload, take(words, payload.div_ceil(8) as usize))
-                };
-                let bytes = (0..length as usize).map(|index| (source[index / 8] >> (index % 8 * 8)) as u8);
-                if tag < BYTES {
-                    Value::text(String::from_utf8_lossy(&bytes.collect::<smallvec::SmallVec<[u8; 64]>>()))
-                } else {
-                    Value::list(bytes.map(|byte| Value::Integer(byte.into())))
-                }
-            }
-        })
-    }
-
-    pub fn read_all(&self, words: &mut &[u64], count: usize, names: Names, budget: &Budget) -> Limited<Vec<Value>> {
-        (0..count).map(|_| self.read(words, names, budget)).collect()
-    }
 }
 
-fn take<'a>(words: &mut &'a [u64], count: usize) -> &'a [u64] {
-    words.split_off(..count).unwrap_or_default()
+#[inline(always)]
+fn grid_header(grid: &Packed) -> u64 {
+    tagged(GRID, u64::from(grid.palette) | u64::from(grid.rows) << 32 | u64::from(grid.columns) << 40)
 }
 
 #[inline(always)]

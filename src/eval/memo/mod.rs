@@ -1,9 +1,11 @@
 //! The remembered values of a function. Arguments and values are both held as words.
 
 mod keys;
+mod reader;
 mod word;
 
-pub use keys::{Keys, Names};
+pub use keys::Keys;
+pub use reader::Reader;
 pub use word::immediate_value;
 
 use crate::limits::{Budget, Limited, WordTable};
@@ -89,13 +91,13 @@ impl Memo {
         self.count
     }
 
-    /// Whether it has values, and all are numbers or games.
+    /// Whether it has values, and all are numbers, games or truths.
     #[inline(always)]
     pub fn has_only_immediates(&self) -> bool {
         self.count > 0 && !self.has_compounds
     }
 
-    /// The number or game for the one argument `n`, if that is in its row.
+    /// The number, game or truth for the one argument `n`, if that is in its row.
     #[inline(always)]
     pub fn get_single(&self, n: i64) -> Option<Value> {
         immediate_value(*self.single.words.get(usize::try_from(n).ok()?)?)
@@ -128,19 +130,15 @@ impl Memo {
 
     /// It shares no list with anything.
     #[inline(always)]
-    pub fn value(&self, word: u64, keys: &Keys, names: Names, budget: &Budget) -> Limited<Value> {
-        immediate_value(word).map_or_else(|| self.compound_value(word, keys, names, budget), Ok)
-    }
-
-    #[inline(never)]
-    fn compound_value(&self, word: u64, keys: &Keys, names: Names, budget: &Budget) -> Limited<Value> {
+    pub fn value(&self, word: u64, reader: &mut Reader) -> Limited<Value> {
         match untagged(word) {
-            (KEPT, number) => self.kept[number as usize].snapshot(budget),
+            _ if let Some(value) = immediate_value(word) => Ok(value),
+            (KEPT, number) => self.kept[number as usize].snapshot(reader.budget),
             (LIST, place) => {
                 let items = &self.options[place as usize / MOST_OPTIONS..][..place as usize % MOST_OPTIONS];
-                Ok(Value::list(items.iter().filter_map(|&word| immediate_value(word))))
+                Ok(reader.spares.new_list(items.iter().map(|&word| immediate_value(word).unwrap_or_default())))
             }
-            _ => keys.read(&mut &[word][..], names, budget),
+            _ => reader.read(&mut &[word][..]),
         }
     }
 
@@ -207,27 +205,28 @@ impl Memo {
     }
 
     /// Each entry's arguments and value: the rows first, and then the others in the order of insertion.
-    pub fn entries(&self, keys: &Keys, names: Names, budget: &Budget) -> Limited<Vec<(Vec<Value>, Value)>> {
-        let mut all = Vec::new();
-        let mut add = |arguments, word| budget.push(&mut all, (arguments, self.value(word, keys, names, budget)?));
+    pub fn entries(&self, reader: &mut Reader) -> Limited<Vec<(Vec<Value>, Value)>> {
+        let (mut all, budget) = (Vec::new(), reader.budget);
+        let mut add =
+            |arguments, word, reader: &mut Reader| budget.push(&mut all, (arguments, self.value(word, reader)?));
         let mut rows = vec![(Vec::new(), &self.single)];
         for entries in &self.entries {
             let mut words = &entries.prefixes.words[..];
             while !words.is_empty() {
-                let first = keys.read_all(&mut words, entries.arity - 1, names, budget)?;
+                let first = reader.read_all(&mut words, entries.arity - 1)?;
                 rows.extend(words.split_off_first().map(|&number| (first, &entries.rows[number as usize])));
             }
         }
         for (first, row) in rows {
             for (last, &word) in row.words.iter().enumerate().filter(|pair| *pair.1 != HOLE) {
-                add(first.iter().cloned().chain([last.into()]).collect(), word)?;
+                add(first.iter().cloned().chain([last.into()]).collect(), word, reader)?;
             }
         }
         for entries in &self.entries {
             let mut words = &entries.others.words[..];
             while !words.is_empty() {
-                let arguments = keys.read_all(&mut words, entries.arity, names, budget)?;
-                words.split_off_first().map_or(Ok(()), |&word| add(arguments, word))?;
+                let arguments = reader.read_all(&mut words, entries.arity)?;
+                words.split_off_first().map_or(Ok(()), |&word| add(arguments, word, reader))?;
             }
         }
         Ok(all)

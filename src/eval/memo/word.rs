@@ -27,6 +27,7 @@ pub const TABLE: Tag = 6;
 pub const LIST: Tag = 7;
 /// Plus a length below eight, with the bytes in the word; or plus eight, with a length, and the bytes following.
 pub const TEXT: Tag = 8;
+pub const LONG_TEXT: Tag = TEXT + 8;
 /// The same, for a list of integers that are bytes.
 pub const BYTES: Tag = 17;
 /// Its letters and size; its cells follow.
@@ -35,6 +36,8 @@ pub const GRID: Tag = 26;
 /// The key of its members follows.
 pub const SET: Tag = 27;
 
+pub const FALSE: u64 = tagged(CONSTANT, 1);
+pub const TRUE: u64 = tagged(CONSTANT, 2);
 /// No value's word.
 pub const HOLE: u64 = tagged(CONSTANT, 3);
 
@@ -48,12 +51,14 @@ pub fn untagged(word: u64) -> (Tag, u64) {
     (word >> 3 & 31, word >> 8)
 }
 
-/// The word of a number or game that needs no tag.
+/// The word of a small number, a game or a truth.
 #[inline(always)]
 pub fn immediate_word(value: &Value) -> Option<u64> {
     match *value {
         Value::Integer(n) if n << 3 >> 3 == n => Some((n << 3) as u64 | INTEGER),
         Value::Game(g) => Some(g.word()),
+        Value::False => Some(FALSE),
+        Value::True => Some(TRUE),
         _ => None,
     }
 }
@@ -62,7 +67,7 @@ pub fn immediate_word(value: &Value) -> Option<u64> {
 pub fn immediate_value(word: u64) -> Option<Value> {
     match word & 7 {
         INTEGER => Some(Value::Integer(word as i64 >> 3)),
-        TAGGED => None,
+        TAGGED => (word == TRUE || word == FALSE).then(|| (word == TRUE).into()),
         _ => Some(Value::Game(Game::from_word(word))),
     }
 }
