@@ -41,7 +41,7 @@ pub static BUILTINS: &[Builtin] = &[
         |calc, args| {
             if let Value::Integer(n @ ..1_000_000) = args[0] {
                 let mut divisors = (2..).take_while(|divisor| divisor * divisor <= n as u32);
-                return Ok((n > 1 && divisors.all(|divisor| n as u32 % divisor != 0)).into());
+                return Ok((n > 1 && divisors.all(|divisor| !(n as u32).is_multiple_of(divisor))).into());
             }
             let n = args.integer(calc, 0)?.to_biguint().unwrap_or_default();
             match passes_miller(&n, calc.budget())? {

@@ -1,6 +1,6 @@
 //! Lists: reading them, changing them in place, and making new ones.
 
-use super::{builtin, taking, with};
+use super::{builtin, measuring, taking, with};
 use crate::compile::Effect;
 use crate::eval::{Arguments, Builtin, Interpreter, Takes, are_integers, sort_integers};
 use crate::limits::{Halt, try_sort, with_stack};
@@ -11,22 +11,29 @@ use smallvec::SmallVec;
 use std::ops::Range;
 
 pub static BUILTINS: &[Builtin] = &[
-    builtin(
-        "Length(L)",
-        "The items of a list, the members of a set, the letters of a string, or the rows of a table.",
-        ("Length([*,^,0])", "3"),
-        |calc, args| {
-            Ok(match &args[0] {
-                Value::List(list) => list.peek().len().into(),
-                Value::Text(text) => text.letter_count().into(),
-                Value::Table(table) => table.rows.peek().len().into(),
-                Value::Set(members) => members.len().into(),
-                Value::Quotient(quotient) => quotient.presentation.order.into(),
-                Value::Enumeration(enumeration) => BigInt::from(enumeration.length(calc.budget())?.clone()).into(),
-                Value::Sequence(sequence) => sequence.nim_values.len().into(),
-                _ => return args.wrong(calc, 0, "a list, a string or a table"),
-            })
+    measuring(
+        |value| match value {
+            Value::List(list) => list.peek().len().try_into().ok(),
+            Value::Text(text) => text.letter_count().try_into().ok(),
+            _ => None,
         },
+        builtin(
+            "Length(L)",
+            "The items of a list, the members of a set, the letters of a string, or the rows of a table.",
+            ("Length([*,^,0])", "3"),
+            |calc, args| {
+                Ok(match &args[0] {
+                    Value::List(list) => list.peek().len().into(),
+                    Value::Text(text) => text.letter_count().into(),
+                    Value::Table(table) => table.rows.peek().len().into(),
+                    Value::Set(members) => members.len().into(),
+                    Value::Quotient(quotient) => quotient.presentation.order.into(),
+                    Value::Enumeration(enumeration) => BigInt::from(enumeration.length(calc.budget())?.clone()).into(),
+                    Value::Sequence(sequence) => sequence.nim_values.len().into(),
+                    _ => return args.wrong(calc, 0, "a list, a string or a table"),
+                })
+            },
+        ),
     ),
     builtin(
         "Contains(L, x)",
@@ -43,7 +50,11 @@ pub static BUILTINS: &[Builtin] = &[
     with(
         Effect::Appends,
         builtin("Add(L, x)", "Puts x at the end of L, in place.", ("L := [1]; Add(L,*); L", "[1,*]"), |calc, args| {
-            extend(calc, args, std::slice::from_ref(&args[1]))
+            if calc.push_plain(&args[0], &args[1]) {
+                Ok(Value::Nothing)
+            } else {
+                extend(calc, args, std::slice::from_ref(&args[1]))
+            }
         }),
     ),
     with(
@@ -205,6 +216,7 @@ pub static BUILTINS: &[Builtin] = &[
     ),
 ];
 
+#[inline(never)]
 fn extend(calc: &mut Interpreter, args: &Arguments, added: &[Value]) -> Result<Value> {
     let list = args.list(calc, 0)?;
     calc.change_list(list, added, added.len(), |values| values.extend(added.iter().map(Value::copied)))

@@ -68,7 +68,16 @@ pub const fn builtin(
     example: (&'static str, &'static str),
     run: Run,
 ) -> Builtin {
-    Builtin { signature, summary, example, takes: Takes::Values, effect: Effect::None, on_integers: None, run }
+    Builtin {
+        signature,
+        summary,
+        example,
+        takes: Takes::Values,
+        effect: Effect::None,
+        on_integers: None,
+        measure: None,
+        run,
+    }
 }
 
 pub const fn taking(takes: Takes, builtin: Builtin) -> Builtin {
@@ -81,6 +90,10 @@ pub const fn with(effect: Effect, builtin: Builtin) -> Builtin {
 
 const fn on_integers(case: fn(i64, i64) -> Option<i64>, builtin: Builtin) -> Builtin {
     Builtin { on_integers: Some(case), ..builtin }
+}
+
+const fn measuring(case: fn(&Value) -> Option<i64>, builtin: Builtin) -> Builtin {
+    Builtin { measure: Some(case), ..builtin }
 }
 
 /// Runs an operation on the first `N` arguments, which must be games.

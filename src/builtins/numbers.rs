@@ -1,6 +1,6 @@
 //! Arithmetic, ordinary and nim.
 
-use super::{builtin, on_integers, taking};
+use super::{builtin, measuring, on_integers, taking};
 use crate::eval::{Arguments, Builtin, Interpreter, Takes};
 use crate::kernel::Side;
 use crate::theory::nim_product;
@@ -43,14 +43,12 @@ pub static BUILTINS: &[Builtin] = &[
             ),
         ),
     ),
-    builtin("Abs(x)", "The absolute value of a number.", ("Abs(-5/2)", "5/2"), |calc, args| {
-        if let Value::Integer(n) = args[0]
-            && let Some(size) = n.checked_abs()
-        {
-            return Ok(Value::Integer(size));
-        }
-        Ok(args.number(calc, 0)?.abs().into())
-    }),
+    measuring(
+        |x| if let Value::Integer(n) = x { n.checked_abs() } else { None },
+        builtin("Abs(x)", "The absolute value of a number.", ("Abs(-5/2)", "5/2"), |calc, args| {
+            Ok(args.number(calc, 0)?.abs().into())
+        }),
+    ),
     taking(
         Takes::Rounded(Side::Left),
         builtin("Floor(x)", "The greatest integer that is at most x.", ("Floor(-5/2)", "-3"), |calc, args| {

@@ -1,10 +1,9 @@
 //! Strings, and tables built a row at a time.
 
-use super::builtin;
 use super::lists::stretch;
-use super::with;
+use super::{builtin, taking, with};
 use crate::compile::Effect;
-use crate::eval::{Arguments, Builtin, Interpreter};
+use crate::eval::{Arguments, Builtin, Interpreter, Takes};
 use crate::render::is_formula;
 use crate::value::{Prose, Setting, Table, Value};
 use crate::value::{Result, counted, fail};
@@ -16,12 +15,15 @@ pub static BUILTINS: &[Builtin] = &[
         ("String({2|1})", "\"{2|1}\""),
         |calc, args| calc.as_text(&args[0]).map(|text| calc.string(&text)),
     ),
-    builtin("Substring(s, i, j)", "Letters i to j of s.", ("Substring(\"toads\",2,4)", "\"oad\""), |calc, args| {
-        let text = args.text(calc, 0)?;
-        let range = stretch(calc, args, text.letter_count())?;
-        calc.budget().reserve(4 * range.len())?;
-        Ok(calc.string(text.slice(range)))
-    }),
+    taking(
+        Takes::Stretch,
+        builtin("Substring(s, i, j)", "Letters i to j of s.", ("Substring(\"toads\",2,4)", "\"oad\""), |calc, args| {
+            let text = args.text(calc, 0)?;
+            let range = stretch(calc, args, text.letter_count())?;
+            calc.budget().reserve(4 * range.len())?;
+            Ok(calc.string(text.slice(range)))
+        }),
+    ),
     builtin(
         "Replace(s, old, new)",
         "s with each occurrence of old replaced by new.",

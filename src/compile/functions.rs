@@ -78,10 +78,7 @@ impl Resolver<'_> {
                 .collect();
             return Op::Misread(
                 slot,
-                Box::new((
-                    format!("the dot is a product, not a method call: write {name}({})", all.join(",")),
-                    product,
-                )),
+                Box::new((format!("{}: write {name}({})", super::NO_METHODS, all.join(",")), product)),
             );
         }
         product.into_op()

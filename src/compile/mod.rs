@@ -20,6 +20,7 @@ use crate::value::{Result, Value};
 use code::Code;
 use std::rc::Rc;
 
+pub const NO_METHODS: &str = "the dot is a product, not a method call";
 pub const LONE_EQUALS: &str = "a lone `=` is ambiguous: write `==` to compare, or `:=` to assign";
 
 /// What resolving needs of the worksheet.

@@ -36,6 +36,8 @@ pub struct Builtin {
     pub effect: Effect,
     /// Its value for two small integers, where that is another. `run` gives the same, and deals with the rest.
     pub on_integers: Option<fn(i64, i64) -> Option<i64>>,
+    /// Likewise, for one argument of any kind.
+    pub measure: Option<fn(&Value) -> Option<i64>>,
     pub run: fn(&mut Interpreter, &Arguments) -> Result<Value>,
 }
 
@@ -52,6 +54,8 @@ pub enum Takes {
     Pieces,
     /// It rounds a number, down for Left. A quotient of integers needs no fraction for that.
     Rounded(crate::kernel::Side),
+    /// A string, and the ends of a stretch of its letters. That can be compared where it lies.
+    Stretch,
     /// Its first argument is taken literally.
     Position,
     /// All its arguments are taken literally.

@@ -14,7 +14,7 @@ impl Interpreter {
         if global.builtin.is_some() && global.is_bound() == matches!(binding, Binding::Unbound) {
             self.note_hiding(slot);
         }
-        self.effects += 1;
+        (self.effects, self.last_bound) = (self.effects + 1, Some(slot));
         self.globals.bind(slot, binding);
     }
 
@@ -32,9 +32,15 @@ impl Interpreter {
     #[inline(always)]
     pub(super) fn assign(&mut self, frame: &mut [Value], target: Target, value: Value) {
         match target {
-            Target::Local(slot) => frame[slot].set(value),
+            Target::Local(slot) => self.replace(&mut frame[slot], value),
             Target::Global(slot) => self.assign_global(slot, value),
         }
+    }
+
+    /// The room of the old value is kept, as a loop will soon make another like it.
+    #[inline(always)]
+    pub(super) fn replace(&mut self, local: &mut Value, value: Value) {
+        self.release(std::mem::replace(local, value));
     }
 
     /// What a variable holds, if reading it needs no new record.
@@ -48,6 +54,14 @@ impl Interpreter {
 
     #[inline(never)]
     fn assign_global(&mut self, slot: u32, value: Value) {
+        match self.globals.replace_immediate(slot, value) {
+            Ok(()) => (self.effects, self.last_bound) = (self.effects + 1, Some(slot)),
+            Err(value) => self.rebind(slot, value),
+        }
+    }
+
+    #[inline(never)]
+    fn rebind(&mut self, slot: u32, value: Value) {
         self.bind(slot, Binding::Variable(value));
     }
 
@@ -95,7 +109,7 @@ impl Interpreter {
         parts.iter().zip(items.iter()).try_for_each(|(part, item)| with_stack(|| self.give(frame, part, item.clone())))
     }
 
-    /// Every change to a list comes through here, so that no remembered value outlives it. See [`List::change`].
+    /// Every change to a list that may concern anyone comes through here, so that no remembered value outlives it. See [`List::change`].
     #[inline]
     pub fn change_list(
         &mut self,
@@ -113,9 +127,17 @@ impl Interpreter {
             self.keys.forget_nested();
         }
         if concerned.watchers.is_some_and(|watchers| self.globals.outdate_watchers(*watchers)) {
-            self.effects += 1;
+            (self.effects, self.last_bound) = (self.effects + 1, None);
         }
         Ok(())
+    }
+
+    /// The usual case of `Add`. Says whether it was that.
+    #[inline(always)]
+    pub fn push_plain(&mut self, list: &Value, item: &Value) -> bool {
+        let is_pushed = matches!(list, Value::List(list) if list.push_plain(item));
+        self.list_changes += u64::from(is_pushed);
+        is_pushed
     }
 
     /// `L[i][j] := e`. Missing lists are made, but only once nothing can fail, so that a mistake changes nothing.

@@ -4,7 +4,7 @@ use super::Interpreter;
 use super::globals::Globals;
 use super::lower::{self, Lowered};
 use super::unwind::{Reason, Run, Unwind};
-use crate::compile::code::Code;
+use crate::compile::code::{Code, Op, Target};
 use crate::compile::{Mentions, Shape};
 use crate::value::{Closure, Value};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -12,7 +12,15 @@ use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 /// A frame of at most this many locals lies on the machine's stack.
-const SMALL_FRAME: usize = 8;
+pub const SMALL_FRAME: usize = 8;
+
+/// Each slot that is used is emptied by hand, which is quicker than dropping all of them.
+pub type SmallFrame = ManuallyDrop<[Value; SMALL_FRAME]>;
+
+#[inline(always)]
+pub fn small_frame() -> SmallFrame {
+    ManuallyDrop::new([const { Value::Nothing }; SMALL_FRAME])
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -28,6 +36,8 @@ pub struct Body {
     pub code: Rc<Code>,
     /// For each mode, once it has been needed.
     lowered: [OnceCell<Lowered<Value>>; 2],
+    /// Its number of parameters, once it is lowered, if a caller may put them straight into its frame.
+    direct_arity: Cell<usize>,
     /// What its text shows. That rests on which built-ins are hidden, so it has the count of hidings.
     facts: RefCell<Option<(u64, Facts)>>,
     /// The hidden slot that holds the values of a procedure that remembers them.
@@ -36,12 +46,39 @@ pub struct Body {
 
 impl Body {
     pub fn new(code: Rc<Code>) -> Body {
-        Body { code, lowered: Default::default(), facts: RefCell::default(), memo_slot: Cell::new(None) }
+        Body {
+            code,
+            lowered: Default::default(),
+            direct_arity: Cell::new(usize::MAX),
+            facts: RefCell::default(),
+            memo_slot: Cell::new(None),
+        }
     }
 
     #[inline(always)]
     pub fn of(closure: &Closure) -> &Body {
         closure.form.code.downcast_ref().expect("the evaluator makes every closure")
+    }
+
+    /// Whether it can be given to [`Interpreter::run_directly`] with so many arguments.
+    #[inline(always)]
+    pub fn is_direct(&self, count: usize) -> bool {
+        self.direct_arity.get() == count
+    }
+
+    /// Whether it may be so once it is lowered.
+    pub fn may_be_direct(&self, count: usize) -> bool {
+        !self.code.remember && self.code.slots <= SMALL_FRAME && self.code.parameters.len() == count
+    }
+
+    #[cold]
+    fn lower(&self, mode: Mode, globals: &Globals) -> Lowered<Value> {
+        let code = &*self.code;
+        // The trace of an error reads the arguments from the frame.
+        if mode == Mode::Value && self.may_be_direct(code.parameters.len()) && !assigns_parameter(code) {
+            self.direct_arity.set(code.parameters.len());
+        }
+        lower::body(code, mode, globals)
     }
 
     pub fn facts(&self, globals: &Globals) -> Rc<(Mentions, Shape)> {
@@ -58,7 +95,55 @@ impl Body {
     }
 }
 
+fn assigns_parameter(code: &Code) -> bool {
+    let binders = code.body.descendants().filter_map(|node| match &node.op {
+        Op::Assign(binder, _) => Some(binder),
+        Op::Loop(repetition) => repetition.iterations[0].variable.as_ref(),
+        _ => None,
+    });
+    let mut targets = binders.flat_map(|binder| binder.targets());
+    targets.any(|target| matches!(target, Target::Local(slot) if slot < code.parameters.len()))
+}
+
+#[inline(always)]
+fn put_captures(code: &Code, captures: &[Value], frame: &mut [Value]) {
+    for (capture, value) in code.captures.iter().zip(captures) {
+        frame[capture.inside].set(value.copied());
+    }
+}
+
 impl Interpreter {
+    /// Calls a closure whose body [`Body::is_direct`], on a frame that holds its arguments. It empties the frame.
+    #[inline(always)]
+    pub(super) fn run_directly(
+        &mut self,
+        body: &Body,
+        captures: &[Value],
+        name: Option<u32>,
+        frame: &mut SmallFrame,
+    ) -> Run<Value> {
+        let code = &*body.code;
+        let lowered = body.lowered[Mode::Value as usize].get().expect("a direct body is lowered");
+        let frame = &mut frame[..code.slots];
+        put_captures(code, captures, frame);
+        let result =
+            self.one_level(|this| lowered(this, frame)).or_else(|Unwind| self.leave_directly(code, name, frame));
+        self.empty(frame);
+        result
+    }
+
+    #[inline(never)]
+    fn leave_directly(&mut self, code: &Code, name: Option<u32>, frame: &[Value]) -> Run<Value> {
+        self.leave(code).map_err(|Unwind| self.trace(name, &mut frame[..code.parameters.len()].iter()))
+    }
+
+    #[inline(always)]
+    pub(super) fn empty(&mut self, frame: &mut [Value]) {
+        for local in frame.iter_mut().filter(|local| !local.is_immediate()) {
+            self.release(std::mem::take(local));
+        }
+    }
+
     /// Runs `body` on a new frame, whose first slots `fill` gives the parameters.
     #[inline(always)]
     pub(super) fn run_body(
@@ -69,20 +154,15 @@ impl Interpreter {
         fill: impl FnOnce(&mut Self, &mut [Value]) -> Run<()>,
     ) -> Run<Value> {
         let code = &*body.code;
-        let lowered = body.lowered[mode as usize].get_or_init(|| lower::body(code, mode, &self.globals));
-        // Each slot is emptied below, which is quicker than dropping all of them.
-        let (mut small, mut large) = (ManuallyDrop::new([const { Value::Nothing }; SMALL_FRAME]), None);
+        let lowered = body.lowered[mode as usize].get_or_init(|| body.lower(mode, &self.globals));
+        let (mut small, mut large) = (small_frame(), None);
         let frame = match small.get_mut(..code.slots) {
             Some(frame) => frame,
             None => &mut large.insert(self.large_frame(code.slots)?)[..],
         };
-        for (capture, value) in code.captures.iter().zip(captures) {
-            frame[capture.inside].set(value.copied());
-        }
+        put_captures(code, captures, frame);
         let result = fill(self, frame).and_then(|()| lowered(self, frame));
-        for local in frame.iter_mut().filter(|local| !local.is_immediate()) {
-            self.release(std::mem::take(local));
-        }
+        self.empty(frame);
         if let Some(large) = large {
             self.recycle_values(large);
         }

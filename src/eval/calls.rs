@@ -1,6 +1,6 @@
 //! Calls: of rules, which are remembered, of closures, and of built-ins. A callee borrows its arguments.
 
-use super::body::{Body, Mode};
+use super::body::{Body, Mode, small_frame};
 use super::cases::{Meaning, Rule};
 use super::memo::Key;
 use super::unwind::{Run, Unwind};
@@ -152,8 +152,26 @@ impl Interpreter {
     #[inline(never)]
     fn call_closure(&mut self, closure: Rc<Closure>, name: Option<u32>, arguments: &[&Value]) -> Run<Value> {
         let body = Body::of(&closure);
+        if !body.is_direct(arguments.len()) {
+            return self.call_any_closure(&closure, body, name, arguments);
+        }
+        let mut frame = small_frame();
+        for (local, argument) in frame.iter_mut().zip(arguments) {
+            std::mem::forget(std::mem::replace(local, argument.copied()));
+        }
+        self.run_directly(body, &closure.captures, name, &mut frame)
+    }
+
+    #[inline(never)]
+    fn call_any_closure(
+        &mut self,
+        closure: &Rc<Closure>,
+        body: &Body,
+        name: Option<u32>,
+        arguments: &[&Value],
+    ) -> Run<Value> {
         if body.code.remember && arguments.len() == body.code.parameters.len() {
-            return self.call_remembering(&closure, name, arguments);
+            return self.call_remembering(closure, name, arguments);
         }
         self.nested(
             name,

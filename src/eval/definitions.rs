@@ -55,7 +55,7 @@ impl Interpreter {
         match (&mut global.binding, &meaning.0) {
             (Binding::Function(function), _) => {
                 function.add(pattern, meaning, &mut self.keys, budget)?;
-                self.effects += 1;
+                (self.effects, self.last_bound) = (self.effects + 1, None);
                 self.globals.note_change(slot);
             }
             (Binding::Variable(Value::Closure(_)), Meaning::BaseCase(_)) => {

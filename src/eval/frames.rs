@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 /// How many of the first calls, and of the last, an error shows.
 const SHOWN_CALLS: usize = 3;
+const MANY_FORGOTTEN: u64 = 100_000;
 
 /// A remembered call that is running.
 pub(super) struct Frame {
@@ -40,6 +41,12 @@ impl Interpreter {
         arguments: &[&Value],
         call: impl FnOnce(&mut Self) -> Run<T>,
     ) -> Run<T> {
+        self.one_level(call).map_err(|Unwind| self.trace(slot, &mut arguments.iter().copied()))
+    }
+
+    /// The same, and the caller adds it to the trace of an error.
+    #[inline(always)]
+    pub(super) fn one_level<T>(&mut self, call: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
         self.attempt(|this| this.budget().step())?;
         if self.depth >= self.max_depth {
             return Err(self.too_deep());
@@ -47,12 +54,12 @@ impl Interpreter {
         self.depth += 1;
         let result = self.deeper(call);
         self.depth -= 1;
-        result.map_err(|Unwind| self.trace(slot, arguments))
+        result
     }
 
     #[cold]
     #[inline(never)]
-    fn trace(&mut self, slot: Option<u32>, arguments: &[&Value]) -> Unwind {
+    pub(super) fn trace(&mut self, slot: Option<u32>, arguments: &mut dyn Iterator<Item = &Value>) -> Unwind {
         // An error with no place yet is about the call itself, not about anything inside it.
         if let Reason::Error(error) = &mut self.unwinding
             && error.0.span.is_some()
@@ -60,7 +67,7 @@ impl Interpreter {
         {
             let name = slot
                 .map_or_else(|| Rc::new(Name { slot: 0, text: "proc".into() }), |slot| self.globals[slot].name.clone());
-            error.0.calls.push((self.depth, name, arguments.iter().copied().cloned().collect()));
+            error.0.calls.push((self.depth, name, arguments.cloned().collect()));
         }
         Unwind
     }
@@ -205,6 +212,8 @@ impl Interpreter {
             if is_pure {
                 let word = memo.word(&value, &mut this.keys, budget)?;
                 memo.insert(Key::new(&this.keys.stack[start..], arguments), word, budget)?;
+            } else {
+                this.note_forgotten(slot);
             }
             match &value {
                 Value::List(list) if !list.is_shared() && !list.peek().is_nested() => Ok(value),
@@ -212,6 +221,21 @@ impl Interpreter {
                 _ => Ok(value),
             }
         })
+    }
+
+    /// A loop variable that was not declared is global, and a recursion that is then not remembered may never end.
+    #[cold]
+    fn note_forgotten(&mut self, slot: u32) {
+        self.forgotten += 1;
+        if self.forgotten.is_multiple_of(MANY_FORGOTTEN)
+            && let Some(bound) = self.last_bound
+        {
+            let [function, variable] = [slot, bound].map(|slot| abridged(&self.globals[slot].name.text).to_string());
+            self.note_once(format!(
+                "`{function}` is not remembered, as it changes the global `{variable}`; \
+                 if that is not meant, write `local {variable};` at the start of the procedure that sets it"
+            ));
+        }
     }
 
     /// Runs a call whose key is on the stack from `start` on, as the function in `slot`.

@@ -294,6 +294,21 @@ impl Globals {
         }
     }
 
+    /// The usual case of [`Globals::bind`] in a loop: one number for another, which nothing has read. Else gives `new` back.
+    #[inline(always)]
+    pub(super) fn replace_immediate(&mut self, slot: u32, new: Value) -> Result<(), Value> {
+        let bound = &mut self.slots[slot as usize];
+        let Binding::Variable(old) = &mut bound.binding else { return Err(new) };
+        if !(old.is_immediate() && new.is_immediate() && bound.is_listed && bound.readers.is_empty()) {
+            return Err(new);
+        }
+        std::mem::forget(std::mem::replace(old, new));
+        self.clock += 1;
+        self.last_change = self.clock + 1;
+        (bound.generation, bound.changed_at, bound.bound_at) = (self.clock, self.last_change, self.last_change);
+        Ok(())
+    }
+
     /// Tells the variables that watch a list that it has changed. Gives whether any still holds it.
     pub(super) fn outdate_watchers(&mut self, mut watchers: HashMap<u32, u64>) -> bool {
         watchers.retain(|&slot, bound_at| self[slot].bound_at == *bound_at);

@@ -85,11 +85,14 @@ pub struct Interpreter {
     loopy_options: Vec<crate::loopy::Sides>,
     /// Counts what keeps a call from being remembered, such as changing a global.
     effects: u64,
+    /// The global whose binding was the latest of those.
+    last_bound: Option<u32>,
+    /// Counts the calls that were not remembered.
+    forgotten: u64,
     /// Counts changes to lists, whoever can see them.
     list_changes: u64,
     /// Counts dealings with what lies outside the definitions: files, the user, chance.
     outside: u64,
-
     /// The notes that have been given, as each is given once.
     notes: HashSet<String>,
 }
@@ -119,9 +122,10 @@ impl Interpreter {
             spares: spares::Spares::default(),
             loopy_options: Vec::new(),
             effects: 0,
+            last_bound: None,
+            forgotten: 0,
             list_changes: 0,
             outside: 0,
-
             notes: HashSet::new(),
         }
     }
@@ -154,7 +158,7 @@ impl Interpreter {
 
     /// Notes a dealing with files, the user or chance. It keeps the running calls from being remembered.
     pub fn note_outside(&mut self) {
-        (self.effects, self.outside) = (self.effects + 1, self.outside + 1);
+        (self.effects, self.outside, self.last_bound) = (self.effects + 1, self.outside + 1, None);
     }
 
     pub fn outside_count(&self) -> u64 {

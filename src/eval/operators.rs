@@ -6,8 +6,7 @@ use crate::limits::with_stack;
 use crate::render::Format;
 use crate::syntax::ast::Relation;
 use crate::value::number::{Arithmetic, calculate};
-use crate::value::{Kind, Position, Result, Value, fail};
-use crate::value::{Prose, Setting};
+use crate::value::{Grid, Kind, Position, Prose, Result, Setting, Value, fail};
 use num_traits::Zero;
 use std::cmp::Ordering;
 
@@ -300,12 +299,9 @@ impl Interpreter {
         }
     }
 
-    /// `g[r,c]`, if that is plainly a cell of a grid.
+    /// `g[r,c]`, if its letter is at hand.
     #[inline(always)]
-    pub(super) fn known_cell(&self, container: &Value, row: &Value, column: &Value) -> Option<Value> {
-        let (Value::Grid(grid), &Value::Integer(row), &Value::Integer(column)) = (container, row, column) else {
-            return None;
-        };
+    pub(super) fn known_cell(&self, grid: &Grid, row: i64, column: i64) -> Option<Value> {
         self.known_letter(grid.cell(row, column).map(|cell| grid.letter(cell))).cloned().map(Value::Text)
     }
 

@@ -237,18 +237,34 @@ impl List {
         Ok(Concerned { watchers: self.0.watchers.take(), keys: self.0.keyed.take() })
     }
 
-    /// Replaces one number or game by another, in the usual case that this concerns nobody. Says whether it did.
+    /// A change that puts in the plain `value`, in the usual case that this concerns nobody. Says whether `edit` made it.
     #[inline(always)]
-    pub fn replace_immediate(&self, place: usize, value: &Value) -> bool {
-        if self.0.watched.get() || self.0.keyed.get() || !matches!(value, Value::Integer(_) | Value::Game(_)) {
+    fn change_quietly(&self, value: &Value, edit: impl FnOnce(&mut Vec<Value>) -> Option<()>) -> bool {
+        if self.0.watched.get() || self.0.keyed.get() || !value.is_plain() || value.is_nothing() {
             return false;
         }
         let mut shared = self.0.items.borrow_mut();
         let Some(items) = Rc::get_mut(&mut shared) else { return false };
         items.key.clear();
-        let Some(old) = items.values.get_mut(place).filter(|old| old.is_immediate()) else { return false };
-        std::mem::forget(std::mem::replace(old, value.copied()));
-        true
+        edit(&mut items.values).is_some()
+    }
+
+    /// See [`List::change_quietly`].
+    #[inline(always)]
+    pub fn replace_plain(&self, place: usize, value: &Value) -> bool {
+        self.change_quietly(
+            value,
+            #[inline(always)]
+            |values| values.get_mut(place).map(|old| old.set(value.copied())),
+        )
+    }
+
+    /// Likewise, if it has room.
+    #[inline(always)]
+    pub fn push_plain(&self, value: &Value) -> bool {
+        self.change_quietly(value, |values| {
+            (values.len() < values.capacity().min(MAX_ITEMS)).then(|| values.push(value.copied()))
+        })
     }
 
     pub fn watch(&self, variable: u32, version: u64) {

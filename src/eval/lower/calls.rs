@@ -8,8 +8,9 @@ use super::operand::{Inline, Operand, binary, unary};
 use super::operators::integers;
 use super::{Lowered, Lowerer, Scope, lowered};
 use crate::compile::code::{CallSite, Comprehension, Node, Op};
+use crate::eval::body::{Body, SMALL_FRAME, small_frame};
 use crate::eval::unwind::{Run, Unwind};
-use crate::eval::{Arguments, Builtin, Interpreter, Takes};
+use crate::eval::{Arguments, Binding, Builtin, Interpreter, Takes};
 use crate::kernel::Side;
 use crate::syntax::Span;
 use crate::value::Value;
@@ -63,6 +64,20 @@ fn run(builtin: &'static Builtin, calc: &mut Interpreter, arguments: &[&Value], 
 }
 
 /// A name that hides the built-in would be called with the same values, so no node need stand in front to ask.
+#[inline(always)]
+fn run_or_call(
+    builtin: &'static Builtin,
+    slot: u32,
+    calc: &mut Interpreter,
+    arguments: &[&Value],
+    span: Span,
+) -> Run<Value> {
+    match is_hidden(calc, slot) {
+        true => calc.call_name(slot, arguments).map_err(|Unwind| calc.mark(span)),
+        false => run(builtin, calc, arguments, span),
+    }
+}
+
 fn with_inline_case(
     builtin: &'static Builtin,
     slot: u32,
@@ -77,9 +92,8 @@ fn with_inline_case(
         move |calc: &Interpreter, frame: &[Value], a: &Value, b: &Value| {
             if is_hidden(calc, slot) { None } else { inline(calc, frame, a, b) }
         },
-        move |calc: &mut Interpreter, _: &[Value], a: &Value, b: &Value| match is_hidden(calc, slot) {
-            true => calc.call_name(slot, &[a, b]).map_err(|Unwind| calc.mark(span)),
-            false => run(builtin, calc, &[a, b], span),
+        move |calc: &mut Interpreter, _: &[Value], a: &Value, b: &Value| {
+            run_or_call(builtin, slot, calc, &[a, b], span)
         },
     )
 }
@@ -110,6 +124,44 @@ fn call_of_name(slot: u32, mut operands: Vec<Operand>, span: Span) -> Lowered<Va
             })
         })),
     }
+}
+
+/// For a name that holds a helper. The arguments go straight into its frame, for as long as that can be done.
+fn call_of_closure(slot: u32, operands: Vec<Operand>, span: Span) -> Lowered<Value> {
+    #[inline(never)]
+    fn general(calc: &mut Interpreter, slot: u32, arguments: &mut [Value]) -> Run<Value> {
+        let all: [_; SMALL_FRAME] =
+            std::array::from_fn(|place| arguments.get(place).unwrap_or(const { &Value::Nothing }));
+        let all = &all[..arguments.len()];
+        let result = calc.known_call(slot, all).map_or_else(|| calc.call_name(slot, all), Ok);
+        calc.empty(arguments);
+        result
+    }
+    lowered(move |calc, frame| {
+        let mut inner = small_frame();
+        for (place, operand) in operands.iter().enumerate().take(SMALL_FRAME) {
+            let Ok(argument) = operand.get(calc, frame) else {
+                calc.empty(&mut inner[..]);
+                return Err(Unwind);
+            };
+            std::mem::forget(std::mem::replace(&mut inner[place], argument));
+        }
+        let closure = if let Some(Value::Closure(closure)) = calc.globals.read_variable(slot) {
+            Some(closure.clone())
+        } else {
+            None
+        };
+        let result = match &closure {
+            Some(closure)
+                if let body = Body::of(closure)
+                    && body.is_direct(operands.len()) =>
+            {
+                calc.run_directly(body, &closure.captures, Some(slot), &mut inner)
+            }
+            _ => general(calc, slot, &mut inner[..operands.len()]),
+        };
+        result.map_err(|Unwind| calc.blame_call(slot, span))
+    })
 }
 
 impl Lowerer<'_> {
@@ -146,7 +198,9 @@ impl Lowerer<'_> {
     fn any_call(&mut self, site: &Rc<CallSite>, span: Span, literally: bool) -> Lowered<Value> {
         let operands = self.operands(&site.arguments);
         if let (&Op::Global(slot), false) = (&site.callee.op, literally) {
-            return call_of_name(slot, operands, span);
+            let is_helper = matches!(&self.globals[slot].binding, Binding::Variable(Value::Closure(closure))
+                if Body::of(closure).may_be_direct(operands.len()));
+            return if is_helper { call_of_closure(slot, operands, span) } else { call_of_name(slot, operands, span) };
         }
         let callee = match site.callee.op {
             Op::Global(slot) => Operand::Constant(Value::Function(self.globals[slot].name.clone())),
@@ -217,6 +271,18 @@ impl Lowerer<'_> {
             (_, [a, b]) if let (Some(small), false) = (builtin.on_integers, literally) => {
                 let small = integers(move |a, b| small(a, b).map(Value::Integer));
                 return with_inline_case(builtin, hiding.slot, self.pair([a, b]), span, small);
+            }
+            (_, [a]) if let (Some(measure), false) = (builtin.measure, literally) => {
+                let slot = hiding.slot;
+                return unary(
+                    self.operand(a),
+                    move |calc: &Interpreter, _: &[Value], a: &Value, _: &Value| {
+                        if is_hidden(calc, slot) { None } else { measure(a).map(Value::Integer) }
+                    },
+                    move |calc: &mut Interpreter, _: &[Value], a: &Value, _: &Value| {
+                        run_or_call(builtin, slot, calc, &[a], span)
+                    },
+                );
             }
             (Takes::Range, [Node { op: Op::Ranged(range), .. }]) => {
                 let lists = self.ranged(range, span);

@@ -86,7 +86,7 @@ impl Lowerer<'_> {
             return lowered(move |calc, frame| {
                 let value = value(calc, frame).and_then(|value| calc.some(value, span))?;
                 let outcome = T::of(&value);
-                frame[slot].set(value);
+                calc.replace(&mut frame[slot], value);
                 Ok(outcome)
             });
         }
@@ -158,7 +158,13 @@ impl Lowerer<'_> {
         });
         let held = move |calc: &Interpreter, frame: &[Value], index: &Value, value: &Value| {
             let Value::List(list) = calc.known_variable(frame, variable?)? else { return None };
-            list.replace_immediate(offset.place(index)?, value).then_some(())
+            list.replace_plain(offset.place(index)?, value).then_some(())
+        };
+        let held_within = move |calc: &Interpreter, frame: &[Value], outer: &[usize], index: &Value, value: &Value| {
+            let (Value::List(rows), &[row]) = (calc.known_variable(frame, variable?)?, outer) else { return None };
+            let rows = rows.peek();
+            let Value::List(list) = rows.get(row)? else { return None };
+            list.replace_plain(offset.place(index)?, value).then_some(())
         };
         if indices.is_empty() {
             let otherwise: SingleAssignment = Box::new(move |calc, frame, index, value| {
@@ -172,7 +178,8 @@ impl Lowerer<'_> {
                     return otherwise(calc, frame, index, value).map(|()| outcome);
                 }
                 calc.list_changes += 1;
-                std::mem::forget((index, value));
+                std::mem::forget(index);
+                value.discard();
                 Ok(outcome)
             });
         }
@@ -184,7 +191,11 @@ impl Lowerer<'_> {
             }
             let (index, value) = (last.get(calc, frame)?, value.get(calc, frame)?);
             let outcome = T::of(&value);
-            in_full(calc, frame, outer, (index, last_span), value).map(|()| outcome)
+            if held_within(calc, frame, &outer, &index, &value).is_none() {
+                return in_full(calc, frame, outer, (index, last_span), value).map(|()| outcome);
+            }
+            calc.list_changes += 1;
+            Ok(outcome)
         })
     }
 

@@ -2,11 +2,11 @@
 //! where it lies, and no value is made of it.
 
 use super::calls::is_hidden;
-use super::indices::place;
+use super::indices::{Piece, Spelling, place};
 use super::operand::{binary, operator};
-use super::polynomials::{ANY, Polynomial, Terms, by_terms};
+use super::polynomials::{ANY, Terms, by_terms};
 use super::{Lowered, Lowerer, lowered};
-use crate::compile::code::{Node, Op, Target};
+use crate::compile::code::{Node, Op};
 use crate::eval::Interpreter;
 use crate::syntax::Span;
 use crate::value::{Text, Value};
@@ -27,44 +27,7 @@ impl Scalar {
     }
 }
 
-struct Item {
-    container: Target,
-    first: Polynomial,
-    second: Option<Polynomial>,
-    spelling: Spelling,
-}
-
-/// What two indices mean.
-#[derive(Clone, Copy, PartialEq)]
-enum Spelling {
-    Joined,
-    /// `B[r][c]`, which a grid does not allow.
-    Chained,
-    /// The ends of a stretch of letters, for as long as the built-in in this slot is not hidden.
-    Substring(u32),
-}
-
-impl Item {
-    fn of(node: &Node, lowerer: &Lowerer) -> Option<Item> {
-        let (container, first, second, spelling) = match &node.op {
-            Op::Index(container, indices) => match (&container.op, &indices[..]) {
-                (Op::Index(outer, firsts), [second]) if let [first] = &firsts[..] => {
-                    (&**outer, first, Some(second), Spelling::Chained)
-                }
-                (_, [first]) => (&**container, first, None, Spelling::Joined),
-                (_, [first, second]) => (&**container, first, Some(second), Spelling::Joined),
-                _ => return None,
-            },
-            Op::Call(site) if let [text, first, last] = &site.arguments[..] => {
-                let (slot, _) = lowerer.builtin_of(site).filter(|(_, builtin)| builtin.name() == "Substring")?;
-                (text, first, Some(last), Spelling::Substring(slot))
-            }
-            _ => return None,
-        };
-        let second = if let Some(second) = second { Some(Polynomial::of(second)?) } else { None };
-        Some(Item { container: container.variable()?, first: Polynomial::of(first)?, second, spelling })
-    }
-
+impl Piece {
     #[inline(always)]
     fn scalar<const TERMS: Terms, const INDICES: usize>(&self, calc: &Interpreter, frame: &[Value]) -> Option<Scalar> {
         let (container, first) = (calc.known_variable(frame, self.container)?, self.first.value::<TERMS>(calc, frame)?);
@@ -98,25 +61,49 @@ fn item_of(container: &Value, index: i64) -> Option<Scalar> {
 
 /// `general` is the whole test, for when either side is no scalar.
 fn in_place(
-    item: Item,
+    piece: Piece,
     other: impl Fn(&Interpreter, &[Value]) -> Option<Scalar> + 'static,
     wanted: bool,
     general: Lowered<bool>,
 ) -> Lowered<bool> {
-    let is_alike = item.second.as_ref().is_none_or(|second| second.terms == item.first.terms);
-    by_terms!(if is_alike { item.first.terms } else { ANY }, TERMS => match item.second {
-        None => node::<TERMS, 1>(item, other, wanted, general),
-        Some(_) => node::<TERMS, 2>(item, other, wanted, general),
+    by_terms!(piece.terms(), TERMS => match piece.second {
+        None => node::<TERMS, 1>(piece, other, wanted, general),
+        Some(_) => node::<TERMS, 2>(piece, other, wanted, general),
     })
 }
 
+/// Two pieces are mostly spelled alike, as in `p[1] == q[1]`.
+fn between(piece: Piece, other: Piece, wanted: bool, general: Lowered<bool>) -> Lowered<bool> {
+    fn pair<const TERMS: Terms, const FIRST: usize, const SECOND: usize>(
+        [piece, other]: [Piece; 2],
+        wanted: bool,
+        general: Lowered<bool>,
+    ) -> Lowered<bool> {
+        node::<TERMS, FIRST>(
+            piece,
+            #[inline(always)]
+            move |calc, frame| other.scalar::<TERMS, SECOND>(calc, frame),
+            wanted,
+            general,
+        )
+    }
+    let terms = if piece.terms() == other.terms() { piece.terms() } else { ANY };
+    let lower = match (piece.second.is_some(), other.second.is_some()) {
+        (false, false) => by_terms!(terms, TERMS => pair::<TERMS, 1, 1>),
+        (true, true) => by_terms!(terms, TERMS => pair::<TERMS, 2, 2>),
+        (false, true) => pair::<ANY, 1, 2>,
+        (true, false) => pair::<ANY, 2, 1>,
+    };
+    lower([piece, other], wanted, general)
+}
+
 fn node<const TERMS: Terms, const INDICES: usize>(
-    item: Item,
+    piece: Piece,
     other: impl Fn(&Interpreter, &[Value]) -> Option<Scalar> + 'static,
     wanted: bool,
     general: Lowered<bool>,
 ) -> Lowered<bool> {
-    lowered(move |calc, frame| match item.scalar::<TERMS, INDICES>(calc, frame) {
+    lowered(move |calc, frame| match piece.scalar::<TERMS, INDICES>(calc, frame) {
         Some(a) if let Some(b) = other(calc, frame) => Ok((a == b) == wanted),
         _ => general(calc, frame),
     })
@@ -132,29 +119,19 @@ impl Lowerer<'_> {
         };
         let general = operator(span, move |calc, a, b| Ok(calc.equal(a, b)? == wanted));
         let general = binary(self.pair([a, b]), false, inline, general);
-        let Some((item, other)) = Item::of(a, self).map(|item| (item, b)).or_else(|| Some((Item::of(b, self)?, a)))
+        let Some((piece, other)) =
+            Piece::of(a, self).map(|piece| (piece, b)).or_else(|| Some((Piece::of(b, self)?, a)))
         else {
             return general;
         };
         if let Op::Constant(value) = &other.op
             && let Some(scalar) = Scalar::of(value)
         {
-            in_place(item, move |_, _| Some(scalar), wanted, general)
+            in_place(piece, move |_, _| Some(scalar), wanted, general)
         } else if let Some(target) = other.variable() {
-            in_place(item, move |calc, frame| Scalar::of(calc.known_variable(frame, target)?), wanted, general)
-        } else if let Some(other) = Item::of(other, self) {
-            in_place(
-                item,
-                move |calc, frame| {
-                    if other.second.is_some() {
-                        other.scalar::<ANY, 2>(calc, frame)
-                    } else {
-                        other.scalar::<ANY, 1>(calc, frame)
-                    }
-                },
-                wanted,
-                general,
-            )
+            in_place(piece, move |calc, frame| Scalar::of(calc.known_variable(frame, target)?), wanted, general)
+        } else if let Some(other) = Piece::of(other, self) {
+            between(piece, other, wanted, general)
         } else {
             general
         }

@@ -2,12 +2,12 @@
 
 use super::arguments::{ANY_PLACES, Few, Operands};
 use super::loops::is_inert;
-use super::operand::{Local, NODES_SEARCHED, Operand, binary, unary};
-use super::polynomials::{Polynomial, by_terms};
+use super::operand::{NODES_SEARCHED, binary, unary};
+use super::polynomials::{ANY, Polynomial, Terms, by_terms};
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Node, Op, Target};
-use crate::eval::Interpreter;
 use crate::eval::unwind::Run;
+use crate::eval::{Interpreter, Takes};
 use crate::kernel::Side;
 use crate::syntax::Span;
 use crate::value::Value;
@@ -51,14 +51,75 @@ pub fn place(index: i64) -> Option<usize> {
     usize::try_from(index).ok()?.checked_sub(1)
 }
 
-/// `general` is the same expression, for all but a plain item.
-fn at_polynomial(list: Target, index: Polynomial, general: Lowered<Value>) -> Lowered<Value> {
-    by_terms!(index.terms, TERMS => {
-        let item = move |calc: &Interpreter, frame: &[Value]| {
-            calc.known_item(calc.known_variable(frame, list)?, place(index.value::<TERMS>(calc, frame)?)?)
+/// A piece of a variable, at indices that need no nodes of their own.
+pub struct Piece {
+    pub container: Target,
+    pub first: Polynomial,
+    pub second: Option<Polynomial>,
+    pub spelling: Spelling,
+}
+
+/// What two indices mean.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    Joined,
+    /// `B[r][c]`, which a grid does not allow.
+    Chained,
+    /// The ends of a stretch of letters, for as long as the built-in in this slot is not hidden.
+    Substring(u32),
+}
+
+impl Piece {
+    pub fn of(node: &Node, lowerer: &Lowerer) -> Option<Piece> {
+        let (container, first, second, spelling) = match &node.op {
+            Op::Index(container, indices) => match (&container.op, &indices[..]) {
+                (Op::Index(outer, firsts), [second]) if let [first] = &firsts[..] => {
+                    (&**outer, first, Some(second), Spelling::Chained)
+                }
+                (_, [first]) => (&**container, first, None, Spelling::Joined),
+                (_, [first, second]) => (&**container, first, Some(second), Spelling::Joined),
+                _ => return None,
+            },
+            Op::Call(site) if let [text, first, last] = &site.arguments[..] => {
+                let (slot, _) = lowerer.builtin_of(site).filter(|(_, builtin)| builtin.takes == Takes::Stretch)?;
+                (text, first, Some(last), Spelling::Substring(slot))
+            }
+            _ => return None,
         };
-        lowered(move |calc, frame| item(calc, frame).map_or_else(|| general(calc, frame), Ok))
-    })
+        let second = if let Some(second) = second { Some(Polynomial::of(second)?) } else { None };
+        Some(Piece { container: container.variable()?, first: Polynomial::of(first)?, second, spelling })
+    }
+
+    /// Those of each index.
+    pub fn terms(&self) -> Terms {
+        if self.second.as_ref().is_none_or(|second| second.terms == self.first.terms) { self.first.terms } else { ANY }
+    }
+
+    /// `general` is the same expression, for all but a plain item or cell.
+    fn lower(self, general: Lowered<Value>) -> Lowered<Value> {
+        let terms = self.terms();
+        let Piece { container, first, second, spelling } = self;
+        by_terms!(terms, TERMS => match second {
+            None => or_else(general, #[inline(always)] move |calc, frame| {
+                calc.known_item(calc.known_variable(frame, container)?, place(first.value::<TERMS>(calc, frame)?)?)
+            }),
+            Some(second) => or_else(general, #[inline(always)] move |calc, frame| {
+                let (row, column) = (first.value::<TERMS>(calc, frame)?, second.value::<TERMS>(calc, frame)?);
+                match calc.known_variable(frame, container)? {
+                    Value::List(rows) => calc.known_item(rows.peek().get(place(row)?)?, place(column)?),
+                    Value::Grid(grid) if spelling == Spelling::Joined => calc.known_cell(grid, row, column),
+                    _ => None,
+                }
+            }),
+        })
+    }
+}
+
+fn or_else(
+    general: Lowered<Value>,
+    known: impl Fn(&Interpreter, &[Value]) -> Option<Value> + 'static,
+) -> Lowered<Value> {
+    lowered(move |calc, frame| known(calc, frame).map_or_else(|| general(calc, frame), Ok))
 }
 
 impl Lowerer<'_> {
@@ -93,16 +154,21 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn index(&mut self, container: &Node, indices: &[Node], span: Span) -> Lowered<Value> {
-        if let [index] = indices {
-            let general = self.item(container, index, span);
-            // An index that is more than a local and its offset would need a node of its own.
-            let needs_node = !matches!(Offset::split(index).0.op, Op::Local(_) | Op::Constant(_));
-            return match container.variable().zip(Polynomial::of(index)) {
-                Some((list, index)) if needs_node => at_polynomial(list, index, general),
-                _ => general,
-            };
+    pub(super) fn index(&mut self, node: &Node, container: &Node, indices: &[Node]) -> Lowered<Value> {
+        let (general, needs_nodes) = match indices {
+            [index] => {
+                let is_at_hand = matches!(Offset::split(index).0.op, Op::Local(_) | Op::Constant(_));
+                (self.item(container, index, node.span), !is_at_hand || container.variable().is_none())
+            }
+            _ => (self.inner_item(container, indices, node.span), true),
+        };
+        match Piece::of(node, self) {
+            Some(piece) if needs_nodes => piece.lower(general),
+            _ => general,
         }
+    }
+
+    fn inner_item(&mut self, container: &Node, indices: &[Node], span: Span) -> Lowered<Value> {
         fn indexed(operands: impl Operands, span: Span) -> Lowered<Value> {
             lowered(move |calc, frame| {
                 operands.with(
@@ -119,19 +185,7 @@ impl Lowerer<'_> {
                 )
             })
         }
-        let place = container.span;
         match <[_; 3]>::try_from(self.operands([container].into_iter().chain(indices))) {
-            Ok([Operand::Local(Local(slot, ..)), row, column]) => binary(
-                [row, column],
-                true,
-                move |calc: &Interpreter, frame: &[Value], row: &Value, column: &Value| {
-                    calc.known_cell(&frame[slot], row, column)
-                },
-                move |calc: &mut Interpreter, frame: &[Value], row: &Value, column: &Value| match &frame[slot] {
-                    Value::Nothing => Err(calc.refuse(super::UNSET, place)),
-                    container => calc.at(span, |calc| calc.inner_item(container, &[row, column])),
-                },
-            ),
             Ok(three) => indexed(Few::<3, ANY_PLACES>::new(three.into()), span),
             Err(more) => indexed(more, span),
         }

@@ -152,6 +152,7 @@ impl Head {
                 }
                 match frame.get_mut(local) {
                     Some(local) => local.copy_from(value),
+                    None if self.variable.is_none() => {}
                     None => self.give(calc, frame, value)?,
                 }
                 round(conditions, calc, frame, &mut body)
@@ -180,9 +181,7 @@ impl Head {
 
     #[inline(never)]
     fn give_any(&self, calc: &mut Interpreter, frame: &mut [Value], value: &Value) -> Run<()> {
-        self.variable
-            .as_ref()
-            .map_or(Ok(()), |variable| calc.attempt(|calc| calc.give(frame, variable, value.copied())))
+        self.variable.iter().try_for_each(|variable| calc.attempt(|calc| calc.give(frame, variable, value.copied())))
     }
 }
 

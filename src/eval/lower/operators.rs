@@ -13,9 +13,9 @@ use crate::syntax::ast::Relation;
 use crate::value::{Position, Result, Term, Value};
 
 /// The terms of a sum after the first.
-pub struct Terms(Vec<(Side, Lowered<Value>, Span)>);
+pub struct LaterTerms(Vec<(Side, Lowered<Value>, Span)>);
 
-impl Terms {
+impl LaterTerms {
     /// Adds from left to right. What only lengthens a string or a position is gathered, as each `add` would copy it.
     /// `target` is the variable that the sum is about to replace.
     #[inline(always)]
@@ -127,8 +127,8 @@ pub fn integers<T>(small: impl Fn(i64, i64) -> Option<T> + 'static) -> impl supe
 }
 
 impl Lowerer<'_> {
-    pub(super) fn terms(&mut self, terms: &[(Side, &Node, Span)]) -> Terms {
-        Terms(terms.iter().map(|&(side, term, span)| (side, self.value(term), span)).collect())
+    pub(super) fn terms(&mut self, terms: &[(Side, &Node, Span)]) -> LaterTerms {
+        LaterTerms(terms.iter().map(|&(side, term, span)| (side, self.value(term), span)).collect())
     }
 
     /// An operator that is `small` on two small integers, where that gives one.
@@ -183,7 +183,7 @@ impl Lowerer<'_> {
                 let (first, terms) = (self.value(first), self.terms(&terms));
                 lowered(move |calc, frame| first(calc, frame).and_then(|first| terms.add_to(calc, frame, first, None)))
             }
-            Op::Index(container, indices) => self.index(container, indices, span),
+            Op::Index(container, indices) => self.index(node, container, indices),
             _ => return None,
         };
         Some(match Polynomial::of(node).filter(|polynomial| polynomial.nodes > 1) {

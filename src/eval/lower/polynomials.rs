@@ -1,7 +1,7 @@
 //! Arithmetic on variables, such as `n-k-1` or `r+2.d[1]`, as one node for as long as they are small integers.
 
 use super::{Lowered, lowered};
-use crate::compile::code::{Node, Op};
+use crate::compile::code::{Node, Op, Target};
 use crate::eval::Interpreter;
 use crate::kernel::Side;
 use crate::value::Value;
@@ -15,11 +15,11 @@ pub const FIRST: Terms = 1;
 pub const SECOND: Terms = 2;
 pub const ITEM: Terms = 4;
 pub const PRODUCT: Terms = 8;
-const GLOBAL: Terms = 16;
+const OTHERS: Terms = 16;
 /// In place of a set that is not known until the code runs.
 pub const ANY: Terms = Terms::MAX;
 
-/// It has at most one term of each kind, so its value needs no loop. All but the first have a coefficient.
+/// The usual ones have at most one term of each kind, so their values need no loop. All but the first have a coefficient.
 #[derive(Default)]
 pub struct Polynomial {
     pub terms: Terms,
@@ -29,7 +29,8 @@ pub struct Polynomial {
     /// A local list, and a place in it from 0.
     item: (i64, usize, usize),
     product: (i64, usize, usize),
-    global: (i64, u32),
+    /// Any more variables, or places in them.
+    others: Vec<(i64, Target, Option<usize>)>,
     /// How many nodes it stands in for.
     pub nodes: usize,
 }
@@ -38,7 +39,7 @@ pub struct Polynomial {
 macro_rules! by_terms {
     ($terms:expr, $known:ident => $lower:expr) => {{
         use $crate::eval::lower::polynomials::{ANY, FIRST, ITEM, PRODUCT, SECOND, Terms};
-        by_terms!(@ $terms, $known => $lower; FIRST, FIRST | SECOND, FIRST | ITEM, FIRST | PRODUCT)
+        by_terms!(@ $terms, $known => $lower; 0, FIRST, ITEM, FIRST | SECOND, FIRST | ITEM, FIRST | PRODUCT)
     }};
     (@ $terms:expr, $known:ident => $lower:expr; $($usual:expr),*) => {
         match $terms {
@@ -84,17 +85,25 @@ impl Polynomial {
                 _ => None,
             },
             &Op::Local(slot) if times == 1 && self.terms & FIRST == 0 => self.claim(FIRST).map(|()| self.first = slot),
-            &Op::Local(slot) => self.claim(SECOND).map(|()| self.second = (times, slot)),
-            &Op::Global(slot) => self.claim(GLOBAL).map(|()| self.global = (times, slot)),
-            Op::Index(list, indices) => match (&list.op, &indices[..]) {
-                (&Op::Local(slot), &[Node { op: Op::Constant(Value::Integer(n @ 1..)), .. }]) => {
-                    let place = usize::try_from(n - 1).ok()?;
-                    self.claim(ITEM).map(|()| self.item = (times, slot, place))
+            &Op::Local(slot) if self.claim(SECOND).is_some() => {
+                self.second = (times, slot);
+                Some(())
+            }
+            Op::Index(list, indices) if let [Node { op: Op::Constant(Value::Integer(n @ 1..)), .. }] = indices[..] => {
+                let place = usize::try_from(n - 1).ok()?;
+                match list.variable()? {
+                    Target::Local(slot) if self.claim(ITEM).is_some() => self.item = (times, slot, place),
+                    variable => self.add_other(times, variable, Some(place)),
                 }
-                _ => None,
-            },
-            _ => None,
+                Some(())
+            }
+            _ => node.variable().map(|variable| self.add_other(times, variable, None)),
         }
+    }
+
+    fn add_other(&mut self, times: i64, variable: Target, place: Option<usize>) {
+        self.terms |= OTHERS;
+        self.others.push((times, variable, place));
     }
 
     /// Nothing, unless it and each variable in it are small integers. `TERMS` are its own, or [`ANY`].
@@ -118,8 +127,14 @@ impl Polynomial {
             let (times, a, b) = self.product;
             add(times, integer(frame.get(a))?.checked_mul(integer(frame.get(b))?)?)?;
         }
-        if has(GLOBAL) {
-            add(self.global.0, integer(calc.globals.read_variable(self.global.1))?)?;
+        if has(OTHERS) {
+            for &(times, variable, place) in &self.others {
+                match (calc.known_variable(frame, variable)?, place) {
+                    (&Value::Integer(n), None) => add(times, n)?,
+                    (Value::List(list), Some(place)) => add(times, list.integer_at(place)?)?,
+                    _ => return None,
+                }
+            }
         }
         Some(sum)
     }

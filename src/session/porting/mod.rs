@@ -28,7 +28,7 @@ pub fn with_our_spelling(mut diagnostic: Diagnostic, calc: &Interpreter) -> Diag
         }
         _ => {
             let ours = porter.text(&trees);
-            let is_said = diagnostic.message.contains("not a method call") && porter.foreign_count == 1;
+            let is_said = diagnostic.message.contains(crate::compile::NO_METHODS) && porter.foreign_count == 1;
             if porter.foreign_count > 0 && !is_said {
                 let cause = diagnostic.message.split("; ").flat_map(|part| part.split(": ")).next().unwrap_or_default();
                 diagnostic.message = format!("{cause}; in upstar this line is written `{}`", ours.trim());
