@@ -331,6 +331,12 @@ pub(super) fn index_of(calc: &mut Interpreter, args: &Arguments) -> Result<usize
     let (Value::List(list), wanted) = (&args[0], &args[1]) else { return any_index_of(calc, args) };
     let items = list.peek();
     let place = match *wanted {
+        Value::List(ref wanted) => {
+            let verdicts =
+                items.iter().map(|item| if let Value::List(item) = item { item.plainly_equals(wanted) } else { None });
+            let first = verdicts.enumerate().find(|(_, verdict)| *verdict != Some(false));
+            first.map_or(Some(None), |(place, verdict)| verdict.map(|_| Some(place)))
+        }
         _ if !items.is_plain() || !wanted.is_plain() => None,
         Value::Integer(n) => Some(items.iter().position(|item| matches!(*item, Value::Integer(m) if m == n))),
         _ => Some(items.iter().position(|item| item.same(wanted))),

@@ -202,6 +202,7 @@ impl Interpreter {
         match (a, b) {
             (Value::Integer(a), Value::Integer(b)) => Ok(a == b),
             (Value::Text(a), Value::Text(b)) => Ok(**a == **b),
+            (Value::List(a), Value::List(b)) if let Some(is_equal) = a.plainly_equals(b) => Ok(is_equal),
             _ => self.equal_any(a, b),
         }
     }
@@ -283,7 +284,7 @@ impl Interpreter {
             Value::Text(text) => return self.known_letter(Some(text.ascii_letter(place)?)).cloned().map(Value::Text),
             _ => return None,
         };
-        let items = list.peek();
+        let items = list.try_peek()?;
         if let Value::Integer(n) = *items.get(place)? {
             return Some(Value::Integer(n));
         }

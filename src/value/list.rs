@@ -7,6 +7,9 @@ use std::cell::{Cell, Ref, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
+/// So many items are compared without counting the steps.
+const SHORT_LIST: usize = 16;
+
 /// What a list holds at one moment. Copies of a list share it until one of them changes.
 #[derive(Clone, Default)]
 pub struct Items {
@@ -174,10 +177,42 @@ impl List {
         self.0.items.borrow()
     }
 
-    /// The item at a place from 0, if it is a small integer.
+    /// The same where there is a slower way to fall back on. It cannot panic, so its caller need save no registers.
+    #[inline(always)]
+    pub fn try_peek(&self) -> Option<Ref<'_, Rc<Items>>> {
+        self.0.items.try_borrow().ok()
+    }
+
+    /// Whether the two are equal, if they are short and their lengths or small integers show it.
+    #[inline]
+    pub fn plainly_equals(&self, other: &List) -> Option<bool> {
+        let (first, second) = (self.try_peek()?, other.try_peek()?);
+        if first.len() != second.len() {
+            return Some(false);
+        }
+        for (a, b) in first.iter().zip(second.iter()).take(SHORT_LIST) {
+            let (Value::Integer(a), Value::Integer(b)) = (a, b) else { return None };
+            if a != b {
+                return Some(false);
+            }
+        }
+        (first.len() <= SHORT_LIST).then_some(true)
+    }
+
+    /// The item at a place from 0, if it is a truth.
+    #[inline(always)]
+    pub fn truth_at(&self, place: usize) -> Option<bool> {
+        match self.try_peek()?.get(place)? {
+            Value::True => Some(true),
+            Value::False => Some(false),
+            _ => None,
+        }
+    }
+
+    /// Likewise, if it is a small integer.
     #[inline(always)]
     pub fn integer_at(&self, place: usize) -> Option<i64> {
-        if let Some(&Value::Integer(n)) = self.0.items.try_borrow().ok()?.get(place) { Some(n) } else { None }
+        if let Some(&Value::Integer(n)) = self.try_peek()?.get(place) { Some(n) } else { None }
     }
 
     pub fn address(&self) -> usize {
@@ -255,7 +290,10 @@ impl List {
         self.change_quietly(
             value,
             #[inline(always)]
-            |values| values.get_mut(place).map(|old| old.set(value.copied())),
+            |values| {
+                values.get_mut(place)?.set(value.copied());
+                Some(())
+            },
         )
     }
 

@@ -1,8 +1,8 @@
 //! Nodes that are used for their effects: assignments, definitions and loops.
 
-use super::indices::Offset;
+use super::indices::place;
 use super::operators::terms_of;
-use super::polynomials::{ANY, Polynomial};
+use super::polynomials::{ANY, Polynomial, by_terms};
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Binder, Definition, Meaning, Node, Op, Target};
 use crate::eval::Interpreter;
@@ -20,7 +20,7 @@ type Places = SmallVec<[usize; 3]>;
 /// It is given the outer places, the last index and the item.
 type ItemAssignment = Box<dyn Fn(&mut Interpreter, &mut [Value], Places, (Value, Span), Value) -> Run<()>>;
 
-/// The same for a single index, less its offset.
+/// The same for a single index.
 type SingleAssignment = Box<dyn Fn(&mut Interpreter, &mut [Value], Value, Value) -> Run<()>>;
 
 /// What an assignment gives: its value, or nothing where that is not used.
@@ -53,15 +53,15 @@ impl Lowerer<'_> {
         let span = node.span;
         self.guarded(span, |this| match &node.op {
             Op::If(branches, otherwise) if let ([[test, branch]], Op::Constant(_)) = (&branches[..], &otherwise.op) => {
-                let (test, branch) = (this.test(test), this.effect(branch));
-                lowered(move |calc, frame| if test(calc, frame)? { branch(calc, frame) } else { Ok(()) })
+                let (test, branch) = (this.condition(test), this.effect(branch));
+                lowered(move |calc, frame| if test.holds(calc, frame)? { branch(calc, frame) } else { Ok(()) })
             }
             Op::Block(statements, last)
                 if matches!(last.op, Op::Constant(_))
                     && let Some((last, others)) = statements.split_last() =>
             {
                 let (others, last) = (Vec::from_iter(others.iter().map(|other| this.effect(other))), this.effect(last));
-                if others.is_empty() { last } else { super::in_turn(others, last) }
+                super::in_turn(others, last)
             }
             Op::Assign(binder, value) => this.assignment(binder, value),
             Op::AssignItem(parts) => this.item_assignment(parts, span),
@@ -110,29 +110,64 @@ impl Lowerer<'_> {
             return Self::binding(binder, folded, span);
         }
         let read = first.variable();
-        match *binder {
+        let general = match *binder {
             // `s := s + …`, in which a string can be lengthened where it is.
             Binder::One(target) if read == Some(target) && !terms.is_empty() => {
                 let (first, terms) = (self.operand(first), self.terms(&terms));
-                let general = lowered(move |calc, frame| {
+                lowered(move |calc, frame| {
                     let first = first.get(calc, frame)?;
                     let sum = terms.add_to(calc, frame, first, Some(target))?;
                     let outcome = T::of(&sum);
                     calc.assign(frame, target, sum);
                     Ok(outcome)
-                });
-                let Some(polynomial) = Polynomial::of(value) else { return general };
-                lowered(move |calc, frame| {
-                    let Some(sum) = polynomial.value::<ANY>(calc, frame) else { return general(calc, frame) };
-                    calc.assign(frame, target, Value::Integer(sum));
-                    Ok(T::of(&ManuallyDrop::new(Value::Integer(sum))))
                 })
             }
             _ => Self::binding(binder, self.value(value), span),
+        };
+        let polynomial = Polynomial::of(value).filter(|_| matches!(value.op, Op::Add(..) | Op::Product(_)));
+        let outcome = |n| Ok(T::of(&ManuallyDrop::new(Value::Integer(n))));
+        match (binder, polynomial) {
+            (&Binder::One(Target::Local(slot)), Some(polynomial)) => by_terms!(polynomial.terms, TERMS => {
+                lowered(move |calc, frame| match (polynomial.value::<TERMS>(calc, frame), frame.get_mut(slot)) {
+                    (Some(n), Some(local)) if local.is_immediate() => {
+                        std::mem::forget(std::mem::replace(local, Value::Integer(n)));
+                        outcome(n)
+                    }
+                    _ => general(calc, frame),
+                })
+            }),
+            (&Binder::One(target), Some(polynomial)) => lowered(move |calc, frame| {
+                let Some(n) = polynomial.value::<ANY>(calc, frame) else { return general(calc, frame) };
+                calc.assign(frame, target, Value::Integer(n));
+                outcome(n)
+            }),
+            _ => general,
         }
     }
 
-    pub(super) fn item_assignment<T: Outcome>(
+    pub(super) fn item_assignment<T: Outcome>(&mut self, parts: &(Node, Vec<Node>, Node), span: Span) -> Lowered<T> {
+        let general = self.any_item_assignment(parts, span);
+        let (slot, constant) = match &parts.2.op {
+            &Op::Local(slot) => (slot, Value::Nothing),
+            Op::Constant(value) => (usize::MAX, value.clone()),
+            _ => return general,
+        };
+        let (Some(list), [index]) = (parts.0.variable(), &parts.1[..]) else { return general };
+        let Some(index) = Polynomial::of(index) else { return general };
+        // The index and the value are both at hand.
+        by_terms!(index.terms, TERMS => lowered(move |calc, frame| {
+            let value = frame.get(slot).unwrap_or(&constant);
+            if let Some(Value::List(list)) = calc.known_variable(frame, list)
+                && index.value::<TERMS>(calc, frame).and_then(place).is_some_and(|place| list.replace_plain(place, value))
+            {
+                calc.list_changes += 1;
+                return Ok(T::of(value));
+            }
+            general(calc, frame)
+        }))
+    }
+
+    fn any_item_assignment<T: Outcome>(
         &mut self,
         (list, indices, value): &(Node, Vec<Node>, Node),
         span: Span,
@@ -140,10 +175,7 @@ impl Lowerer<'_> {
         let variable = list.variable();
         let (last, outer) = indices.split_last().expect("an item has an index");
         let indices: Vec<_> = outer.iter().map(|index| (self.operand(index), index.span)).collect();
-        // Where the value is at hand, no error in it can come before one in the offset.
-        let is_plain = indices.is_empty() && matches!(value.op, Op::Local(_) | Op::Constant(_));
-        let ((last, offset), last_span) =
-            (if is_plain { Offset::split(last) } else { (last, Offset::NONE) }, last.span);
+        let last_span = last.span;
         let (last, value, list) = (self.operand(last), self.operand(value), self.value(list));
         let in_full: ItemAssignment = Box::new(move |calc, frame, mut places, (last, last_span), value| {
             places.push(calc.at(last_span, |calc| calc.place_to_fill(&last))?);
@@ -158,17 +190,18 @@ impl Lowerer<'_> {
         });
         let held = move |calc: &Interpreter, frame: &[Value], index: &Value, value: &Value| {
             let Value::List(list) = calc.known_variable(frame, variable?)? else { return None };
-            list.replace_plain(offset.place(index)?, value).then_some(())
+            let &Value::Integer(index) = index else { return None };
+            list.replace_plain(place(index)?, value).then_some(())
         };
         let held_within = move |calc: &Interpreter, frame: &[Value], outer: &[usize], index: &Value, value: &Value| {
             let (Value::List(rows), &[row]) = (calc.known_variable(frame, variable?)?, outer) else { return None };
             let rows = rows.peek();
             let Value::List(list) = rows.get(row)? else { return None };
-            list.replace_plain(offset.place(index)?, value).then_some(())
+            let &Value::Integer(index) = index else { return None };
+            list.replace_plain(place(index)?, value).then_some(())
         };
         if indices.is_empty() {
             let otherwise: SingleAssignment = Box::new(move |calc, frame, index, value| {
-                let index = offset.index(calc, &index)?;
                 in_full(calc, frame, Places::new(), (index, last_span), value)
             });
             return lowered(move |calc, frame| {

@@ -117,7 +117,11 @@ impl Lowerer<'_> {
             (Value::Text(a), Value::Text(b)) => Some(a.short_eq(b)? == wanted),
             _ => None,
         };
-        let general = operator(span, move |calc, a, b| Ok(calc.equal(a, b)? == wanted));
+        let general = operator(
+            span,
+            #[inline(always)]
+            move |calc, a, b| Ok(calc.equal(a, b)? == wanted),
+        );
         let general = binary(self.pair([a, b]), false, inline, general);
         let Some((piece, other)) =
             Piece::of(a, self).map(|piece| (piece, b)).or_else(|| Some((Piece::of(b, self)?, a)))

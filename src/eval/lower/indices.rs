@@ -10,17 +10,17 @@ use crate::eval::unwind::Run;
 use crate::eval::{Interpreter, Takes};
 use crate::kernel::Side;
 use crate::syntax::Span;
-use crate::value::Value;
+use crate::value::{Grid, Value};
 
 /// The constant that is added to an index. Lists count from 1, so many an index has one, and it needs no node of its own.
 #[derive(Clone, Copy)]
-pub struct Offset(i64, Span);
+struct Offset(i64, Span);
 
 impl Offset {
-    pub const NONE: Offset = Offset(0, Span { start: 0, end: 0 });
+    const NONE: Offset = Offset(0, Span { start: 0, end: 0 });
 
     /// The rest of the index, and its offset.
-    pub fn split(index: &Node) -> (&Node, Offset) {
+    fn split(index: &Node) -> (&Node, Offset) {
         match &index.op {
             Op::Add(Side::Left, pair) if let Op::Constant(Value::Integer(n @ 1..)) = pair[1].op => {
                 (&pair[0], Offset(n, index.span))
@@ -31,12 +31,12 @@ impl Offset {
 
     /// The place from 0, if the index is a small integer. One that wraps round is in no list.
     #[inline(always)]
-    pub fn place(self, rest: &Value) -> Option<usize> {
+    fn place(self, rest: &Value) -> Option<usize> {
         if let Value::Integer(n) = *rest { Some(n.wrapping_add(self.0 - 1) as usize) } else { None }
     }
 
     #[inline(always)]
-    pub fn index(self, calc: &mut Interpreter, rest: &Value) -> Run<Value> {
+    fn index(self, calc: &mut Interpreter, rest: &Value) -> Run<Value> {
         if self.0 == 0 {
             Ok(rest.copied())
         } else {
@@ -87,7 +87,9 @@ impl Piece {
             _ => return None,
         };
         let second = if let Some(second) = second { Some(Polynomial::of(second)?) } else { None };
-        Some(Piece { container: container.variable()?, first: Polynomial::of(first)?, second, spelling })
+        let mut piece = Piece { container: container.variable()?, first: Polynomial::of(first)?, second, spelling };
+        piece.second.iter_mut().for_each(|second| piece.first.make_alike(second));
+        Some(piece)
     }
 
     /// Those of each index.
@@ -96,18 +98,40 @@ impl Piece {
     }
 
     /// `general` is the same expression, for all but a plain item or cell.
-    fn lower(self, general: Lowered<Value>) -> Lowered<Value> {
+    fn value(self, general: Lowered<Value>) -> Lowered<Value> {
+        self.lower(general, Interpreter::known_item, Interpreter::known_cell)
+    }
+
+    /// Likewise, for whether it is true, or whether it is false.
+    pub fn truth(self, wanted: bool, general: Lowered<bool>) -> Lowered<bool> {
+        self.lower(
+            general,
+            #[inline(always)]
+            move |_, list, place| match list {
+                Value::List(list) => list.truth_at(place).map(|truth| truth == wanted),
+                _ => None,
+            },
+            |_, _, _, _| None,
+        )
+    }
+
+    fn lower<T: 'static>(
+        self,
+        general: Lowered<T>,
+        item: impl Fn(&Interpreter, &Value, usize) -> Option<T> + 'static,
+        cell: impl Fn(&Interpreter, &Grid, i64, i64) -> Option<T> + 'static,
+    ) -> Lowered<T> {
         let terms = self.terms();
         let Piece { container, first, second, spelling } = self;
         by_terms!(terms, TERMS => match second {
             None => or_else(general, #[inline(always)] move |calc, frame| {
-                calc.known_item(calc.known_variable(frame, container)?, place(first.value::<TERMS>(calc, frame)?)?)
+                item(calc, calc.known_variable(frame, container)?, place(first.value::<TERMS>(calc, frame)?)?)
             }),
             Some(second) => or_else(general, #[inline(always)] move |calc, frame| {
                 let (row, column) = (first.value::<TERMS>(calc, frame)?, second.value::<TERMS>(calc, frame)?);
                 match calc.known_variable(frame, container)? {
-                    Value::List(rows) => calc.known_item(rows.peek().get(place(row)?)?, place(column)?),
-                    Value::Grid(grid) if spelling == Spelling::Joined => calc.known_cell(grid, row, column),
+                    Value::List(rows) => item(calc, rows.try_peek()?.get(place(row)?)?, place(column)?),
+                    Value::Grid(grid) if spelling == Spelling::Joined => cell(calc, grid, row, column),
                     _ => None,
                 }
             }),
@@ -115,10 +139,10 @@ impl Piece {
     }
 }
 
-fn or_else(
-    general: Lowered<Value>,
-    known: impl Fn(&Interpreter, &[Value]) -> Option<Value> + 'static,
-) -> Lowered<Value> {
+fn or_else<T: 'static>(
+    general: Lowered<T>,
+    known: impl Fn(&Interpreter, &[Value]) -> Option<T> + 'static,
+) -> Lowered<T> {
     lowered(move |calc, frame| known(calc, frame).map_or_else(|| general(calc, frame), Ok))
 }
 
@@ -163,7 +187,7 @@ impl Lowerer<'_> {
             _ => (self.inner_item(container, indices, node.span), true),
         };
         match Piece::of(node, self) {
-            Some(piece) if needs_nodes => piece.lower(general),
+            Some(piece) if needs_nodes => piece.value(general),
             _ => general,
         }
     }

@@ -1,5 +1,6 @@
 //! Ranges, and the loops that run over them.
 
+use super::conditions::{Condition, chain, links};
 use super::operand::{Operand, assigns};
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Binder, Comprehension, Iteration, Node, Op, Target, Values};
@@ -44,7 +45,7 @@ pub struct Head {
     pair: Option<[usize; 2]>,
     source: Source,
     /// Each condition, and whether its failing ends the iteration.
-    pub conditions: Vec<(Lowered<bool>, bool)>,
+    pub conditions: Vec<(Condition, bool)>,
     /// The conditions before those, which ignore the variable, and hold for as long as no global or list changes.
     steady: Option<Lowered<bool>>,
     pub span: Span,
@@ -125,14 +126,16 @@ impl Head {
         }
         let cursor = self.cursor(calc, frame, listed && self.conditions.is_empty() && self.steady.is_none())?;
         let (local, conditions) = (self.local, &self.conditions[..]);
-        // Counting in a local is the commonest loop by far, and it has nothing else to ask.
-        if let (Cursor::Small { .. }, None, true) = (&cursor, &self.steady, local < frame.len()) {
+        // Counting in a local, or in nothing, is the commonest loop by far, and it has nothing else to ask.
+        if let (Cursor::Small { .. }, None, true) =
+            (&cursor, &self.steady, local < frame.len() || self.variable.is_none())
+        {
             return cursor.each(
                 calc,
                 self.span,
                 #[inline(always)]
                 |calc, value| {
-                    frame[local].set(value.copied());
+                    frame.get_mut(local).into_iter().for_each(|local| local.set(value.copied()));
                     round(conditions, calc, frame, &mut body)
                 },
             );
@@ -152,7 +155,6 @@ impl Head {
                 }
                 match frame.get_mut(local) {
                     Some(local) => local.copy_from(value),
-                    None if self.variable.is_none() => {}
                     None => self.give(calc, frame, value)?,
                 }
                 round(conditions, calc, frame, &mut body)
@@ -185,22 +187,16 @@ impl Head {
     }
 }
 
-fn all_of(tests: Vec<Lowered<bool>>) -> Lowered<bool> {
-    lowered(move |calc, frame| {
-        tests.iter().map(|test| test(calc, frame)).find(|held| !matches!(held, Ok(true))).unwrap_or(Ok(true))
-    })
-}
-
 /// Runs `body` if the conditions hold, and says whether the loop goes on.
 #[inline(always)]
 fn round(
-    conditions: &[(Lowered<bool>, bool)],
+    conditions: &[(Condition, bool)],
     calc: &mut Interpreter,
     frame: &mut [Value],
     body: &mut impl FnMut(&mut Interpreter, &mut [Value]) -> Run<()>,
 ) -> Run<bool> {
     for (condition, ends) in conditions {
-        if !condition(calc, frame)? {
+        if !condition.holds(calc, frame)? {
             return Ok(!ends);
         }
     }
@@ -242,20 +238,13 @@ impl Lowerer<'_> {
         // While the first conditions fail, nothing runs. So one of them that ignores the variable will go on failing.
         let (mut conditions, mut is_fixed, mut steady) = (Vec::new(), own.is_some() && reading != Reading::Open, 0);
         for (condition, ends) in &iteration.conditions {
-            let mut pending = vec![condition];
-            while let Some(condition) = pending.pop() {
-                match &condition.op {
-                    Op::And(pair) => pending.extend(pair.iter().rev()),
-                    _ => {
-                        is_fixed = is_fixed && condition.descendants().all(|node| is_inert(node, own));
-                        steady += usize::from(is_fixed && reading == Reading::Steady);
-                        conditions.push((self.test(condition), *ends || is_fixed));
-                    }
-                }
+            for condition in links(condition, true) {
+                is_fixed = is_fixed && condition.descendants().all(|node| is_inert(node, own));
+                steady += usize::from(is_fixed && reading == Reading::Steady);
+                conditions.push((self.condition(condition), *ends || is_fixed));
             }
         }
-        let mut tests = Vec::from_iter(conditions.drain(..steady).map(|(test, _)| test));
-        let steady = if tests.len() < 2 { tests.pop() } else { Some(all_of(tests)) };
+        let steady = (steady > 0).then(|| chain::<true>(conditions.drain(..steady).map(|(test, _)| test).collect()));
         Head {
             variable: iteration.variable.clone(),
             local: own.unwrap_or(usize::MAX),

@@ -5,6 +5,7 @@ mod arguments;
 mod batches;
 mod calls;
 mod computed;
+mod conditions;
 mod effects;
 mod equality;
 mod indices;
@@ -136,18 +137,21 @@ impl<'a> Lowerer<'a> {
     fn control<T: 'static>(&mut self, node: &Node, last_use: Use<'a, T>) -> Option<Lowered<T>> {
         Some(match &node.op {
             Op::If(branches, otherwise) if let [[test, branch]] = &branches[..] => {
-                let (test, branch, otherwise) = (self.test(test), last_use(self, branch), last_use(self, otherwise));
+                let (test, branch, otherwise) =
+                    (self.condition(test), last_use(self, branch), last_use(self, otherwise));
                 lowered(
-                    move |calc, frame| if test(calc, frame)? { branch(calc, frame) } else { otherwise(calc, frame) },
+                    move |calc, frame| {
+                        if test.holds(calc, frame)? { branch(calc, frame) } else { otherwise(calc, frame) }
+                    },
                 )
             }
             Op::If(branches, otherwise) => {
                 let branches: Vec<_> =
-                    branches.iter().map(|[test, branch]| (self.test(test), last_use(self, branch))).collect();
+                    branches.iter().map(|[test, branch]| (self.condition(test), last_use(self, branch))).collect();
                 let otherwise = last_use(self, otherwise);
                 lowered(move |calc, frame| {
                     for (test, branch) in &branches {
-                        if test(calc, frame)? {
+                        if test.holds(calc, frame)? {
                             return branch(calc, frame);
                         }
                     }
@@ -171,10 +175,14 @@ impl<'a> Lowerer<'a> {
 }
 
 fn in_turn<T: 'static>(effects: Vec<Lowered<()>>, last: Lowered<T>) -> Lowered<T> {
-    lowered(move |calc, frame| {
-        for effect in &effects {
-            effect(calc, frame)?;
-        }
-        last(calc, frame)
-    })
+    match <[_; 1]>::try_from(effects) {
+        Ok([first]) => lowered(move |calc, frame| first(calc, frame).and_then(|()| last(calc, frame))),
+        Err(none) if none.is_empty() => last,
+        Err(effects) => lowered(move |calc, frame| {
+            for effect in &effects {
+                effect(calc, frame)?;
+            }
+            last(calc, frame)
+        }),
+    }
 }

@@ -1,15 +1,13 @@
-//! Arithmetic and tests. Each has its small-integer case inline, and one general case out of line.
+//! Arithmetic. Each operation has its small-integer case inline, and one general case out of line.
 
 use super::operand::{Operand, binary, of_code, operator};
 use super::polynomials::Polynomial;
 use super::{Lowered, Lowerer, lowered};
 use crate::compile::code::{Node, Op, Target};
 use crate::eval::Interpreter;
-use crate::eval::operators::holds;
 use crate::kernel::Side;
 use crate::limits::Limited;
 use crate::syntax::Span;
-use crate::syntax::ast::Relation;
 use crate::value::{Position, Result, Term, Value};
 
 /// The terms of a sum after the first.
@@ -189,50 +187,6 @@ impl Lowerer<'_> {
         Some(match Polynomial::of(node).filter(|polynomial| polynomial.nodes > 1) {
             Some(polynomial) => polynomial.lower(general),
             None => general,
-        })
-    }
-
-    pub(super) fn test(&mut self, node: &Node) -> Lowered<bool> {
-        let span = node.span;
-        self.guarded(span, |this| match &node.op {
-            Op::And(pair) => {
-                let [a, b] = pair.each_ref().map(|test| this.test(test));
-                lowered(move |calc, frame| if a(calc, frame)? { b(calc, frame) } else { Ok(false) })
-            }
-            Op::Or(pair) => {
-                let [a, b] = pair.each_ref().map(|test| this.test(test));
-                lowered(move |calc, frame| if a(calc, frame)? { Ok(true) } else { b(calc, frame) })
-            }
-            Op::Not(call) if matches!(call.op, Op::Call(_)) => this.truth(call, false),
-            Op::Not(test) => {
-                let test = this.test(test);
-                lowered(move |calc, frame| Ok(!test(calc, frame)?))
-            }
-            &Op::Relation(relation @ (Relation::Equal | Relation::Unequal), ref pair) => {
-                this.equality(pair, relation == Relation::Equal, span)
-            }
-            Op::Relation(relation, pair) => {
-                let holds = holds(*relation);
-                let general = operator(span, move |calc, a, b| calc.compare(a, b).map(holds));
-                binary(this.pair(pair.each_ref()), false, integers(move |a, b| Some(holds(Some(a.cmp(&b))))), general)
-            }
-            _ => this.truth(node, true),
-        })
-    }
-
-    /// Whether a value is true, or whether it is false.
-    fn truth(&mut self, node: &Node, wanted: bool) -> Lowered<bool> {
-        #[cold]
-        #[inline(never)]
-        fn no_truth(calc: &mut Interpreter, value: Value, span: Span) -> super::Run<bool> {
-            calc.at(span, |calc| calc.boolean(&value, "a condition"))
-        }
-        let (value, span) = (self.value(node), node.span);
-        lowered(move |calc, frame| match value(calc, frame)? {
-            truth @ (Value::True | Value::False) => {
-                Ok(matches!(*std::mem::ManuallyDrop::new(truth), Value::True) == wanted)
-            }
-            other => no_truth(calc, other, span),
         })
     }
 }

@@ -60,7 +60,21 @@ impl Polynomial {
     /// Nothing, unless `node` is one.
     pub fn of(node: &Node) -> Option<Polynomial> {
         let mut sum = Polynomial::default();
-        sum.add(node, 1, DEEPEST).map(|()| sum)
+        sum.add(node, 1, DEEPEST)?;
+        // A multiple of one local, as a usual set.
+        if sum.terms == SECOND {
+            (sum.terms, sum.first, sum.second.0) = (FIRST | SECOND, sum.second.1, sum.second.0.checked_sub(1)?);
+        }
+        Some(sum)
+    }
+
+    /// Gives both the same terms, if a term of zero can do that.
+    pub fn make_alike(&mut self, other: &mut Polynomial) {
+        if self.terms | other.terms == FIRST | SECOND {
+            for short in [self, other].into_iter().filter(|polynomial| polynomial.terms == FIRST) {
+                (short.terms, short.second) = (FIRST | SECOND, (0, short.first));
+            }
+        }
     }
 
     /// Nothing, if it has such a term already.

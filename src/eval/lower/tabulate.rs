@@ -65,7 +65,7 @@ impl Grid {
         calc.at(self.across.span, |calc| calc.budget().step())?;
         self.across.give(calc, frame, column)?;
         for (condition, _) in &self.across.conditions {
-            if !condition(calc, frame)? {
+            if !condition.holds(calc, frame)? {
                 return Ok(Value::Nothing);
             }
         }
