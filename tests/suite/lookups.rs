@@ -16,7 +16,7 @@ fn outcome(sheet: &mut Sheet, text: &str) -> Result<String, String> {
 const VALUES: &str = r#"1 2 -1 1/2 * "a" "" "é" "abcdefgh" "aéb" "ab" [1,2] [2,"a","",*] [[1,"a"],"ba",[1/2]]
     [9223372036854775807,"abcdefgh"] Grid("ab","ba") Grid("aé") Set([1]) literally({0|}) 9223372036854775807 [72057594037927937,0]"#;
 
-const ITEMS: &str = "x[i] x[i+1] x[i,j] x[i][j] x[j-i,i.j] x[d[1],i+d[2]] x[2.i-one] Substring(x,i,j)";
+const ITEMS: &str = "x[i] x[i+1] x[i,j] x[i][j] x[j-i,i.j] x[d[1],i+d[2]] x[2.i-one] x[1] x[2.j] x[i-j+1][j] x[d[1]-d[2]-i+one] Substring(x,i,j)";
 
 fn one_of(words: &'static str) -> impl Strategy<Value = &'static str> {
     select(Vec::from_iter(words.split_whitespace()))
@@ -49,6 +49,106 @@ proptest! {
     }
 }
 
+/// A capital stands for a variable that is read.
+const STATEMENTS: [&str; 22] = [
+    "y := I + 1",
+    "i := I - J",
+    "j := 3.J - 1",
+    "y := I + J.J - X[1] - X[2] + Y",
+    "y := if I < J then 1 elif I == J then 2 else 3 fi",
+    "y := seq(k, k=[0,1,2,*], J <= k or k != I and 1 > k)",
+    "if 1 >= I and I <| J and J != 2 then y := 0; fi",
+    "y := I > 1 or J == 1 or Y == 1",
+    "while J < 2 do j := J + 1; od",
+    "y := if X[I] then 1 else 2 fi",
+    "y := not X[I][J]",
+    "y := not X[I,J+1]",
+    "x[I] := Y",
+    "x[I+J] := true",
+    "x[J+1] := [Y]",
+    "x[I][J] := Y",
+    "x[J,I] := \"a\"",
+    "Add(X, J); Add(X, Y)",
+    "y := Length(X) + Abs(I)",
+    "y := X == Y",
+    "y := Contains(X, Y)",
+    "y := X[1] == Y[1]",
+];
+
+const TABLES: &str =
+    r#"[true,false] [[true,false],[false,1]] [[1,2],[2,1]] [1,2] [1,2] [2,*] [[1],"ab"] "ab" 1 true 1/2"#;
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    /// `seen` and `echo` show whether a change has reached what was remembered.
+    #[test]
+    fn a_statement_does_the_same_with_its_variables_hidden(
+        statement in select(&STATEMENTS[..]),
+        values in vec((uniform2(one_of(TABLES)), one_of("0 1 1 2 2 1/2 * -9223372036854775808"), 0..3), 10),
+        is_watched: bool,
+    ) {
+        let mut sheet = Sheet::new("same := z -> z; seen(n_) := x; echo(z_) := z;");
+        let spelled = |spelling: &str| {
+            let spell = |text: String, name: &str| text.replace(&name.to_uppercase(), &spelling.replace('_', name));
+            ["x", "y", "i", "j"].into_iter().fold(statement.into(), spell)
+        };
+        for ([x, y], i, j) in values {
+            let mut run = |spelling: &str, is_local: bool| {
+                let (look, statement) = (if is_watched { "[seen(0), echo([x])]" } else { "0" }, spelled(spelling));
+                let start = format!("x := Clone({x}); y := {y}; i := {i}; j := {j}; {look};");
+                let body = format!("{start} {statement}; [x, y, i, j, {look}]");
+                sheet.run("x := 0;");
+                outcome(&mut sheet, &format!("(proc() {} {body} end)()", if is_local { "local x,y,i,j;" } else { "" }))
+            };
+            for is_local in [false, true] {
+                prop_assert_eq!(run("_", is_local), run("same(_)", is_local), "{} {} {} {}", x, y, i, j);
+            }
+        }
+    }
+
+    /// Such lists are packed a byte to an item, for as long as each item has one.
+    #[test]
+    fn boards_are_the_same_argument_only_if_they_are_equal(
+        boards in vec((0..18, vec(one_of(r#"0 1 -1 -62 -63 63 64 128 255 256 true false "a" "" "ab" "é""#), 0..3)), 12),
+        filler in one_of(r#"0 -1 "a" true"#),
+    ) {
+        let mut sheet = Sheet::new("echo(z_) := z;");
+        let typed = |(length, ends): &(i32, Vec<&str>)| {
+            format!("[{}]", [vec![filler; *length as usize], ends.clone()].concat().join(","))
+        };
+        let mut boards = Vec::from_iter(boards.iter().map(typed));
+        for board in [&boards[..], &boards[..]].concat() {
+            prop_assert_eq!(sheet.run(&format!("echo({board})")), board);
+        }
+        let mut remembered = sheet.items("seq(c[1][1], c=Computed(echo))");
+        boards.sort();
+        boards.dedup();
+        remembered.sort();
+        prop_assert_eq!(remembered, boards);
+    }
+}
+
+#[test]
+fn a_helper_is_looked_up_at_each_call() {
+    let mut sheet = Sheet::new("h := x -> x+1; use := L -> seq(h(x), x=L); turn := proc(x) h := y -> -y; x end;");
+    assert_eq!(sheet.run("use([1,2,3])"), "[2,3,4]");
+    assert_eq!(sheet.run("seq(h(if x == 3 then turn(x) else x fi), x=1..4)"), "[2,3,-3,-4]");
+    assert_eq!(sheet.run("clear(h); h(x_) := 2.x; use([1,2,1])"), "[2,4,2]");
+    assert_eq!(sheet.run("clear(h); h := Abs; use([-1,2])"), "[1,2]");
+    assert!(sheet.error("h := (x,y) -> x; h(1,2); use([1])").contains("takes 2 arguments, not 1"));
+    assert!(sheet.error("clear(h); use([1])").contains("`h` is not defined"));
+}
+
+#[test]
+fn an_error_shows_the_arguments_that_a_helper_was_given() {
+    for body in ["1/(n-3)", "n := n-3; 1/n", "for n from n-3 to 0 do 1/n; od; 1"] {
+        let mut sheet = Sheet::new(&format!("h := proc(n) {body} end;"));
+        let error = sheet.0.run("seq(h(k), k=[5,4,3])").unwrap_err().to_string();
+        assert!(error.contains("in h(3)"), "{error}");
+    }
+}
+
 #[test]
 fn a_condition_that_ignores_its_variable_still_sees_changes() {
     let mut sheet = Sheet::new(
@@ -71,6 +171,8 @@ fn a_comparison_follows_a_hidden_built_in() {
     sheet.check(r#"starts("abc") and not starts("bbc")"#);
     sheet.run(r#"Substring := (s,i,j) -> "ab";"#);
     sheet.check(r#"starts("bbc")"#);
+    assert_eq!(sheet.run("size := L -> Length(L); size([1])"), "1");
+    assert_eq!(sheet.run("Length := L -> 7; size([1])"), "7");
 }
 
 #[test]

@@ -230,6 +230,18 @@ fn a_plain_terminal_drops_an_entry_at_ctrl_c_and_gets_no_colour_and_results_get_
 }
 
 #[test]
+fn a_recursion_that_is_not_remembered_says_why() {
+    let home = tempdir().unwrap();
+    let mut terminal = Terminal::open(&home, "");
+    terminal.ask(
+        "one := proc() for i to 1 do od; 1 end; f(n_) := if n < 2 then one() else f(n-1)+f(n-2) fi; f(26)",
+        "196418",
+    );
+    let shown = terminal.screen.screen().contents();
+    assert_eq!(shown.matches("note: `f` is not remembered, as it changes the global `i`").count(), 1, "{shown}");
+}
+
+#[test]
 fn a_literal_that_looks_like_arithmetic_gets_one_note_in_a_comparison() {
     let home = tempdir().unwrap();
     let mut terminal = Terminal::open(&home, "");

@@ -183,28 +183,49 @@ impl Keys {
 
     fn push_items(&mut self, items: &Items, budget: &Budget) -> Limited<()> {
         let start = self.stack.len();
-        let byte = |item: &Value| if let Value::Integer(n) = *item { u8::try_from(n).ok() } else { None };
+        let (length, byte) = (items.len() as u64, |item: &Value| match *item {
+            Value::Integer(n) => u8::try_from(n).ok(),
+            _ => None,
+        });
         budget.reserve(8 * items.len() + 64)?;
-        if !items.iter().all(|item| byte(item).is_some()) {
-            self.stack.push(tagged(LIST, items.len() as u64));
-            for item in items.iter() {
-                if let Value::List(list) = item {
-                    list.note_keyed();
+        let word = match length {
+            ..8 if let Some(bytes) = packed(items, byte) => tagged(BYTES + length, bytes),
+            ..7 if let Some(symbols) = packed(items, symbol) => tagged(FEW_SYMBOLS, symbols << 8 | length),
+            _ => {
+                let is_packed = length >= 8 && self.push_bytes(BYTES + 8, items, byte)
+                    || length >= 7 && self.push_bytes(SYMBOLS, items, symbol);
+                if !is_packed {
+                    self.push_each(items, budget)?;
                 }
-                if self.push_short(item).is_none() {
-                    with_stack(|| self.push_compound(item, budget))?;
-                }
+                return self.shorten(start, LONGEST_INLINE, &items.key, budget);
             }
-        } else if items.len() < 8 {
-            let word = tagged(BYTES + items.len() as u64, word_of(items.iter().filter_map(byte)));
-            self.stack.push(word);
-            items.key.set(word, FOR_EVER);
-            return Ok(());
-        } else {
-            self.stack.push(tagged(BYTES + 8, items.len() as u64));
-            self.stack.extend(items.chunks(8).map(|chunk| word_of(chunk.iter().filter_map(byte))));
+        };
+        self.stack.push(word);
+        items.key.set(word, FOR_EVER);
+        Ok(())
+    }
+
+    /// A byte for each item, if each has one. Says whether it did.
+    #[inline(always)]
+    fn push_bytes(&mut self, tag: Tag, items: &[Value], byte: impl Fn(&Value) -> Option<u8> + Copy) -> bool {
+        let start = self.stack.len();
+        self.stack.push(tagged(tag, items.len() as u64));
+        let pushed = items.chunks(8).try_for_each(|chunk| packed(chunk, byte).map(|word| self.stack.push(word)));
+        pushed.ok_or_else(|| self.stack.truncate(start)).is_ok()
+    }
+
+    #[inline(always)]
+    fn push_each(&mut self, items: &[Value], budget: &Budget) -> Limited<()> {
+        self.stack.push(tagged(LIST, items.len() as u64));
+        for item in items {
+            if let Value::List(list) = item {
+                list.note_keyed();
+            }
+            if self.push_short(item).is_none() {
+                with_stack(|| self.push_compound(item, budget))?;
+            }
         }
-        self.shorten(start, LONGEST_INLINE, &items.key, budget)
+        Ok(())
     }
 
     /// Interns the key that begins at `start`, if it is longer than `longest`.
@@ -265,4 +286,10 @@ fn grid_header(grid: &Packed) -> u64 {
 #[inline(always)]
 fn word_of(bytes: impl DoubleEndedIterator<Item = u8>) -> u64 {
     bytes.rev().fold(0, |word, byte| word << 8 | u64::from(byte))
+}
+
+/// The bytes of up to eight items, if each has one.
+#[inline(always)]
+fn packed(items: &[Value], byte: impl Fn(&Value) -> Option<u8>) -> Option<u64> {
+    items.iter().rev().try_fold(0, |word, item| Some(word << 8 | u64::from(byte(item)?)))
 }

@@ -69,6 +69,8 @@ impl Reader<'_> {
                 };
                 Grid::unpacked(&packed).into()
             }
+            FEW_SYMBOLS => self.symbols(&[payload >> 8], payload & 0xFF)?,
+            SYMBOLS => self.symbols(take(words, payload.div_ceil(8) as usize), payload)?,
             _ => {
                 let (length, inline) = (tag - if tag < BYTES { TEXT } else { BYTES }, [payload]);
                 let (length, source) = if length < 8 {
@@ -76,7 +78,7 @@ impl Reader<'_> {
                 } else {
                     (payload, take(words, payload.div_ceil(8) as usize))
                 };
-                let bytes = (0..length as usize).map(|index| (source[index / 8] >> (index % 8 * 8)) as u8);
+                let bytes = bytes_of(source, length);
                 if tag < BYTES {
                     self.spares.string(&String::from_utf8_lossy(&bytes.collect::<SmallVec<[u8; 64]>>()))
                 } else {
@@ -85,6 +87,18 @@ impl Reader<'_> {
             }
         })
     }
+
+    fn symbols(&mut self, words: &[u64], length: u64) -> Limited<Value> {
+        self.spares.list(length as usize).filled(|items| {
+            let mut letter = |letter: char| self.spares.string(letter.encode_utf8(&mut [0; 4]));
+            items.extend(bytes_of(words, length).map(|symbol| symbol_value(symbol).unwrap_or_else(&mut letter)));
+            Ok(())
+        })
+    }
+}
+
+fn bytes_of(words: &[u64], length: u64) -> impl ExactSizeIterator<Item = u8> {
+    (0..length as usize).map(|index| (words[index / 8] >> (index % 8 * 8)) as u8)
 }
 
 fn take<'a>(words: &mut &'a [u64], count: usize) -> &'a [u64] {

@@ -32,9 +32,16 @@ pub const LONG_TEXT: Tag = TEXT + 8;
 pub const BYTES: Tag = 17;
 /// Its letters and size; its cells follow.
 pub const GRID: Tag = 26;
-
 /// The key of its members follows.
 pub const SET: Tag = 27;
+/// A list of up to six [`symbol`]s: a byte for its length, and then those.
+pub const FEW_SYMBOLS: Tag = 28;
+/// The length of a longer one; the symbols follow.
+pub const SYMBOLS: Tag = 29;
+
+/// The symbols from this on are false and true, and then the integers around [`ZERO`].
+const TRUTHS: u8 = 128;
+const ZERO: i64 = 192;
 
 pub const FALSE: u64 = tagged(CONSTANT, 1);
 pub const TRUE: u64 = tagged(CONSTANT, 2);
@@ -69,5 +76,26 @@ pub fn immediate_value(word: u64) -> Option<Value> {
         INTEGER => Some(Value::Integer(word as i64 >> 3)),
         TAGGED => (word == TRUE || word == FALSE).then(|| (word == TRUE).into()),
         _ => Some(Value::Game(Game::from_word(word))),
+    }
+}
+
+/// A byte for what a cell of a board holds: an ASCII letter, a truth, or an integer near zero.
+#[inline(always)]
+pub fn symbol(value: &Value) -> Option<u8> {
+    match *value {
+        Value::Text(ref text) => text.as_short().and_then(|(bytes, length)| (length == 1).then_some(bytes as u8)),
+        Value::Integer(n) => u8::try_from(n.checked_add(ZERO)?).ok().filter(|&symbol| symbol > TRUTHS + 1),
+        Value::False => Some(TRUTHS),
+        Value::True => Some(TRUTHS + 1),
+        _ => None,
+    }
+}
+
+/// What a symbol stands for, or else its letter.
+pub fn symbol_value(symbol: u8) -> Result<Value, char> {
+    match symbol.checked_sub(TRUTHS) {
+        None => Err(symbol.into()),
+        Some(truth @ (0 | 1)) => Ok((truth == 1).into()),
+        Some(_) => Ok(Value::Integer(i64::from(symbol) - ZERO)),
     }
 }
