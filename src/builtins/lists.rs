@@ -1,6 +1,6 @@
 //! Lists: reading them, changing them in place, and making new ones.
 
-use super::{builtin, measuring, taking, with};
+use super::{builtin, taking, usually, with};
 use crate::compile::Effect;
 use crate::eval::{Arguments, Builtin, Interpreter, Takes, are_integers, sort_integers};
 use crate::limits::{Halt, try_sort, with_stack};
@@ -11,10 +11,10 @@ use smallvec::SmallVec;
 use std::ops::Range;
 
 pub static BUILTINS: &[Builtin] = &[
-    measuring(
-        |value| match value {
-            Value::List(list) => list.peek().len().try_into().ok(),
-            Value::Text(text) => text.letter_count().try_into().ok(),
+    usually(
+        |value, _| match value {
+            Value::List(list) => Some(list.try_peek()?.len().into()),
+            Value::Text(text) => Some(text.letter_count().into()),
             _ => None,
         },
         builtin(
@@ -35,17 +35,20 @@ pub static BUILTINS: &[Builtin] = &[
             },
         ),
     ),
-    builtin(
-        "Contains(L, x)",
-        "Whether a list has an item equal to x, a set has the member x, or a string has the string x in it.",
-        ("Contains([1,*],{0|0})", "true"),
-        |calc, args| {
-            Ok(Value::from(match (&args[0], &args[1]) {
-                (Value::Text(text), _) => text.as_str().contains(args.text(calc, 1)?.as_str()),
-                (Value::Set(members), member) => calc.is_member(member, members)?,
-                _ => index_of(calc, args)? > 0,
-            }))
-        },
+    usually(
+        has_integer,
+        builtin(
+            "Contains(L, x)",
+            "Whether a list has an item equal to x, a set has the member x, or a string has the string x in it.",
+            ("Contains([1,*],{0|0})", "true"),
+            |calc, args| {
+                Ok(Value::from(match (&args[0], &args[1]) {
+                    (Value::Text(text), _) => text.as_str().contains(args.text(calc, 1)?.as_str()),
+                    (Value::Set(members), member) => calc.is_member(member, members)?,
+                    _ => index_of(calc, args)? > 0,
+                }))
+            },
+        ),
     ),
     with(
         Effect::Appends,
@@ -215,6 +218,19 @@ pub static BUILTINS: &[Builtin] = &[
         },
     ),
 ];
+
+/// Whether a short list of small integers has one.
+fn has_integer(list: &Value, wanted: &Value) -> Option<Value> {
+    let (Value::List(list), &Value::Integer(wanted)) = (list, wanted) else { return None };
+    for item in list.try_peek().filter(|items| items.len() <= 64)?.iter() {
+        match *item {
+            Value::Integer(n) if n == wanted => return Some(Value::True),
+            Value::Integer(_) => {}
+            _ => return None,
+        }
+    }
+    Some(Value::False)
+}
 
 #[inline(never)]
 fn extend(calc: &mut Interpreter, args: &Arguments, added: &[Value]) -> Result<Value> {

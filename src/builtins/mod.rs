@@ -75,7 +75,7 @@ pub const fn builtin(
         takes: Takes::Values,
         effect: Effect::None,
         on_integers: None,
-        measure: None,
+        usual_case: None,
         run,
     }
 }
@@ -92,8 +92,8 @@ const fn on_integers(case: fn(i64, i64) -> Option<i64>, builtin: Builtin) -> Bui
     Builtin { on_integers: Some(case), ..builtin }
 }
 
-const fn measuring(case: fn(&Value) -> Option<i64>, builtin: Builtin) -> Builtin {
-    Builtin { measure: Some(case), ..builtin }
+const fn usually(case: crate::eval::UsualCase, builtin: Builtin) -> Builtin {
+    Builtin { usual_case: Some(case), ..builtin }
 }
 
 /// Runs an operation on the first `N` arguments, which must be games.

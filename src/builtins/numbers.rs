@@ -1,6 +1,6 @@
 //! Arithmetic, ordinary and nim.
 
-use super::{builtin, measuring, on_integers, taking};
+use super::{builtin, on_integers, taking, usually};
 use crate::eval::{Arguments, Builtin, Interpreter, Takes};
 use crate::kernel::Side;
 use crate::theory::nim_product;
@@ -43,8 +43,8 @@ pub static BUILTINS: &[Builtin] = &[
             ),
         ),
     ),
-    measuring(
-        |x| if let Value::Integer(n) = x { n.checked_abs() } else { None },
+    usually(
+        |x, _| if let Value::Integer(n) = x { n.checked_abs().map(Value::Integer) } else { None },
         builtin("Abs(x)", "The absolute value of a number.", ("Abs(-5/2)", "5/2"), |calc, args| {
             Ok(args.number(calc, 0)?.abs().into())
         }),

@@ -25,6 +25,9 @@ impl Topic {
     }
 }
 
+/// It takes no time to speak of. A built-in of one argument ignores the second.
+pub type UsualCase = fn(&Value, &Value) -> Option<Value>;
+
 /// Everything about one built-in. Calls, help, completion and the reference all read this.
 pub struct Builtin {
     /// Such as `Sort(L, [f])` or `Concat(L…)`: brackets mark an optional parameter, and dots one that may repeat.
@@ -36,8 +39,8 @@ pub struct Builtin {
     pub effect: Effect,
     /// Its value for two small integers, where that is another. `run` gives the same, and deals with the rest.
     pub on_integers: Option<fn(i64, i64) -> Option<i64>>,
-    /// Likewise, for one argument of any kind.
-    pub measure: Option<fn(&Value) -> Option<i64>>,
+    /// Likewise, for its usual case of one or two arguments of other kinds.
+    pub usual_case: Option<UsualCase>,
     pub run: fn(&mut Interpreter, &Arguments) -> Result<Value>,
 }
 

@@ -31,7 +31,7 @@ mod user_rules;
 mod walk;
 
 pub use advice::{lacking, synonym};
-pub use arguments::{Arguments, Builtin, Takes, Topic};
+pub use arguments::{Arguments, Builtin, Takes, Topic, UsualCase};
 pub use cases::{BaseForm, Case, Meaning};
 pub use globals::Binding;
 pub use host::{Channel, Host, Input, Script, Wanted};

@@ -272,12 +272,16 @@ impl Lowerer<'_> {
                 let small = integers(move |a, b| small(a, b).map(Value::Integer));
                 return with_inline_case(builtin, hiding.slot, self.pair([a, b]), span, small);
             }
-            (_, [a]) if let (Some(measure), false) = (builtin.measure, literally) => {
+            (_, [a, b]) if let (Some(usual), false) = (builtin.usual_case, literally) => {
+                let usual = move |_: &Interpreter, _: &[Value], a: &Value, b: &Value| usual(a, b);
+                return with_inline_case(builtin, hiding.slot, self.pair([a, b]), span, usual);
+            }
+            (_, [a]) if let (Some(usual), false) = (builtin.usual_case, literally) => {
                 let slot = hiding.slot;
                 return unary(
                     self.operand(a),
-                    move |calc: &Interpreter, _: &[Value], a: &Value, _: &Value| {
-                        if is_hidden(calc, slot) { None } else { measure(a).map(Value::Integer) }
+                    move |calc: &Interpreter, _: &[Value], a: &Value, none: &Value| {
+                        if is_hidden(calc, slot) { None } else { usual(a, none) }
                     },
                     move |calc: &mut Interpreter, _: &[Value], a: &Value, _: &Value| {
                         run_or_call(builtin, slot, calc, &[a], span)

@@ -1,6 +1,6 @@
 //! Nodes that are used for their effects: assignments, definitions and loops.
 
-use super::indices::place;
+use super::indices::{Offset, place};
 use super::operators::terms_of;
 use super::polynomials::{ANY, Polynomial, by_terms};
 use super::{Lowered, Lowerer, lowered};
@@ -20,7 +20,7 @@ type Places = SmallVec<[usize; 3]>;
 /// It is given the outer places, the last index and the item.
 type ItemAssignment = Box<dyn Fn(&mut Interpreter, &mut [Value], Places, (Value, Span), Value) -> Run<()>>;
 
-/// The same for a single index.
+/// The same for a single index, less its offset.
 type SingleAssignment = Box<dyn Fn(&mut Interpreter, &mut [Value], Value, Value) -> Run<()>>;
 
 /// What an assignment gives: its value, or nothing where that is not used.
@@ -175,7 +175,10 @@ impl Lowerer<'_> {
         let variable = list.variable();
         let (last, outer) = indices.split_last().expect("an item has an index");
         let indices: Vec<_> = outer.iter().map(|index| (self.operand(index), index.span)).collect();
-        let last_span = last.span;
+        // Where the value is at hand, no error in it can come before one in the offset.
+        let is_plain = indices.is_empty() && matches!(value.op, Op::Local(_) | Op::Constant(_));
+        let ((last, offset), last_span) =
+            (if is_plain { Offset::split(last) } else { (last, Offset::NONE) }, last.span);
         let (last, value, list) = (self.operand(last), self.operand(value), self.value(list));
         let in_full: ItemAssignment = Box::new(move |calc, frame, mut places, (last, last_span), value| {
             places.push(calc.at(last_span, |calc| calc.place_to_fill(&last))?);
@@ -190,18 +193,17 @@ impl Lowerer<'_> {
         });
         let held = move |calc: &Interpreter, frame: &[Value], index: &Value, value: &Value| {
             let Value::List(list) = calc.known_variable(frame, variable?)? else { return None };
-            let &Value::Integer(index) = index else { return None };
-            list.replace_plain(place(index)?, value).then_some(())
+            list.replace_plain(offset.place(index)?, value).then_some(())
         };
         let held_within = move |calc: &Interpreter, frame: &[Value], outer: &[usize], index: &Value, value: &Value| {
             let (Value::List(rows), &[row]) = (calc.known_variable(frame, variable?)?, outer) else { return None };
             let rows = rows.peek();
             let Value::List(list) = rows.get(row)? else { return None };
-            let &Value::Integer(index) = index else { return None };
-            list.replace_plain(place(index)?, value).then_some(())
+            list.replace_plain(offset.place(index)?, value).then_some(())
         };
         if indices.is_empty() {
             let otherwise: SingleAssignment = Box::new(move |calc, frame, index, value| {
+                let index = offset.index(calc, &index)?;
                 in_full(calc, frame, Places::new(), (index, last_span), value)
             });
             return lowered(move |calc, frame| {

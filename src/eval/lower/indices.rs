@@ -14,13 +14,13 @@ use crate::value::{Grid, Value};
 
 /// The constant that is added to an index. Lists count from 1, so many an index has one, and it needs no node of its own.
 #[derive(Clone, Copy)]
-struct Offset(i64, Span);
+pub struct Offset(i64, Span);
 
 impl Offset {
-    const NONE: Offset = Offset(0, Span { start: 0, end: 0 });
+    pub const NONE: Offset = Offset(0, Span { start: 0, end: 0 });
 
     /// The rest of the index, and its offset.
-    fn split(index: &Node) -> (&Node, Offset) {
+    pub fn split(index: &Node) -> (&Node, Offset) {
         match &index.op {
             Op::Add(Side::Left, pair) if let Op::Constant(Value::Integer(n @ 1..)) = pair[1].op => {
                 (&pair[0], Offset(n, index.span))
@@ -31,12 +31,12 @@ impl Offset {
 
     /// The place from 0, if the index is a small integer. One that wraps round is in no list.
     #[inline(always)]
-    fn place(self, rest: &Value) -> Option<usize> {
+    pub fn place(self, rest: &Value) -> Option<usize> {
         if let Value::Integer(n) = *rest { Some(n.wrapping_add(self.0 - 1) as usize) } else { None }
     }
 
     #[inline(always)]
-    fn index(self, calc: &mut Interpreter, rest: &Value) -> Run<Value> {
+    pub fn index(self, calc: &mut Interpreter, rest: &Value) -> Run<Value> {
         if self.0 == 0 {
             Ok(rest.copied())
         } else {
