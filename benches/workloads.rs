@@ -59,6 +59,15 @@ const USUAL: &[Workload] = &[
     ("divisors", "", "10002", Python),
     ("node-kayles", "", "45", Python),
     ("three-heaps", "", "22", Python),
+    ("silver-dollar", "", "9", Python),
+    ("cram", "", "2", Python),
+    ("euclid", "", "501164", Python),
+    ("queens", "", "3", Python),
+    ("octal-table", "", "19562", Python),
+    ("primes", "", "126", Python),
+    ("coins-in-a-row", "", "1122", Python),
+    ("collatz", "", "374", Python),
+    ("calls", "", "9227465", Python),
 ];
 
 const LARGE: &[Workload] = &[
