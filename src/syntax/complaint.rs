@@ -39,7 +39,16 @@ fn unexpected(token: &Token, span: Span, expected: &[String], source: &Source, c
     let (_, line, place) = source.locate(span);
     let (before, after) = (line[..place.start].trim_end(), line[place.end..].trim_start());
     let last_word = before.rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    // In a call, `name =` is read as the start of a named argument, and the `>` is what is found.
+    let is_arrow = line[place.start..].starts_with("=>") || text == ">" && line[..place.start].ends_with('=');
     let message = match token {
+        _ if is_arrow => {
+            "`=>` is no operator: write x -> e for a function, f(name = e) for a named argument, or >= to compare"
+                .into()
+        }
+        _ if text == ":" && after_value && closer == Some(")") => {
+            "`:` is no operator: write f(name = e) for a named argument, or Ordinal(G,H) for an ordinal sum".into()
+        }
         Token::Sign(Sign::Assign | Sign::Equals) if !after_value && Keyword::read(last_word).is_some() => {
             format!("`{last_word}` is a reserved word, so it cannot be a name")
         }

@@ -76,3 +76,14 @@ fn the_new_kinds_of_value_print_and_save_as_equal_ones() {
         loaded.check(&format!("x == {value}"));
     }
 }
+
+#[test]
+fn arguments_and_functions_as_other_languages_spell_them_are_explained() {
+    let mut sheet = Sheet::new("");
+    for text in ["Ruleset(moves => n -> [])", "Map([1], n => n+1)", "f := (a,b) => a", "if 3 => 2 then 1 fi"] {
+        assert!(sheet.error(text).starts_with("`=>` is no operator"), "{text}");
+    }
+    assert!(sheet.error("Ruleset(moves: n -> [])").contains("f(name = e)"));
+    assert!(sheet.error("C(1:2)").contains("Ordinal(G,H)"));
+    sheet.check("[3 >= 2, 3 > 2] == [true, true]");
+}
