@@ -46,7 +46,7 @@ fn unexpected(token: &Token, span: Span, expected: &[String], source: &Source, c
             "`=>` is no operator: write x -> e for a function, f(name = e) for a named argument, or >= to compare"
                 .into()
         }
-        _ if text == ":" && after_value && closer == Some(")") => {
+        Token::Sign(Sign::Colon) if after_value && closer == Some(")") => {
             "`:` is no operator: write f(name = e) for a named argument, or Ordinal(G,H) for an ordinal sum".into()
         }
         Token::Sign(Sign::Assign | Sign::Equals) if !after_value && Keyword::read(last_word).is_some() => {
